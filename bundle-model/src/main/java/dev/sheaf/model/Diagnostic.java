@@ -1,0 +1,117 @@
+package dev.sheaf.model;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * A problem in a user's bundle.
+ *
+ * @param code a stable name for the rule, such as {@code schema.unknown-field}
+ * @param summary one line, in lower case and with no full stop
+ * @param path where in the tree; the root if it has no place
+ * @param locations the first gets a source line and a caret; others are named after it
+ * @param from how the value came to be there, if it was not written there; may be empty
+ * @param why the reason; may be empty
+ * @param fix what to do, such as {@code did you mean notebook_task?}; may be empty
+ */
+public record Diagnostic(
+    Severity severity,
+    String code,
+    String summary,
+    ValuePath path,
+    List<Span> locations,
+    String from,
+    String why,
+    String fix) {
+  public Diagnostic {
+    locations = List.copyOf(locations);
+  }
+
+  public static Diagnostic of(Severity severity, String code, String summary) {
+    return new Diagnostic(severity, code, summary, ValuePath.ROOT, List.of(), "", "", "");
+  }
+
+  public static Diagnostic error(String code, String summary) {
+    return of(Severity.ERROR, code, summary);
+  }
+
+  public static Diagnostic warning(String code, String summary) {
+    return of(Severity.WARNING, code, summary);
+  }
+
+  public static Diagnostic note(String code, String summary) {
+    return of(Severity.NOTE, code, summary);
+  }
+
+  /** Located at a value, and saying where a substituted value came from. */
+  public Diagnostic at(Match match) {
+    Origin origin = match.value().origin();
+    return new Diagnostic(
+        severity,
+        code,
+        summary,
+        match.path(),
+        origin.location().stream().toList(),
+        source(origin),
+        why,
+        fix);
+  }
+
+  /** Located at a value's key. */
+  public Diagnostic atKey(Match match) {
+    return at(match.path(), match.value().origin().keyLocation().stream().toList());
+  }
+
+  public Diagnostic at(ValuePath place, List<Span> spans) {
+    return new Diagnostic(severity, code, summary, place, spans, from, why, fix);
+  }
+
+  /** With one more location, such as the other half of a clash. */
+  public Diagnostic also(Value value) {
+    return at(
+        path,
+        Stream.concat(locations.stream(), value.origin().keyLocation().stream())
+            .distinct()
+            .toList());
+  }
+
+  public Diagnostic because(String reason) {
+    return new Diagnostic(severity, code, summary, path, locations, from, reason, fix);
+  }
+
+  public Diagnostic fixBy(String advice) {
+    return new Diagnostic(severity, code, summary, path, locations, from, why, advice);
+  }
+
+  /** With "did you mean" as the fix, if one of {@code known} is close to {@code written}. */
+  public Diagnostic suggesting(String written, Collection<String> known) {
+    return Spelling.nearest(written, known)
+        .map(name -> fixBy("did you mean " + name + "?"))
+        .orElse(this);
+  }
+
+  private static String source(Origin origin) {
+    if (origin instanceof Origin.Overriding overriding) {
+      return source(overriding.base());
+    }
+    if (!(origin instanceof Origin.Derived derived)) {
+      return origin instanceof Origin.Given given ? given.how() : "";
+    }
+    if (derived.inputs().isEmpty()) {
+      return source(derived.base());
+    }
+    return derived.how()
+        + ", set "
+        + derived.inputs().stream()
+            .map(input -> input.origin().root())
+            .map(
+                root ->
+                    root instanceof Origin.Given given
+                        ? "by " + given.how()
+                        : "at " + ((Origin.Written) root).span())
+            .distinct()
+            .collect(Collectors.joining(" and "));
+  }
+}

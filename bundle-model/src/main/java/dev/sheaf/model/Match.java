@@ -1,0 +1,22 @@
+package dev.sheaf.model;
+
+import java.util.List;
+import java.util.Optional;
+
+/** A value together with its place in the tree. */
+public record Match(ValuePath path, Value value) {
+  /** The value under a chain of keys, unless it is absent or null. */
+  public Optional<Match> get(String... keys) {
+    return value.get(keys).map(found -> new Match(path.then(ValuePath.of(keys).steps()), found));
+  }
+
+  /** Everything below that fits a {@link Query} pattern. */
+  public List<Match> find(String pattern) {
+    return Query.find(this, pattern);
+  }
+
+  /** The scalar as text; empty text for anything else. */
+  public String text() {
+    return value.printed().orElse("");
+  }
+}

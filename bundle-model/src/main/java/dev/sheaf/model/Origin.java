@@ -1,0 +1,73 @@
+package dev.sheaf.model;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Where a value came from. Errors, relative paths, `explain` and masking all follow it. */
+public sealed interface Origin {
+  /**
+   * Written in a file.
+   *
+   * @param key where its key stands, if it is a field of a map
+   * @param anchored whether it carries a YAML anchor
+   */
+  record Written(Span span, @Nullable Span key, boolean anchored) implements Origin {}
+
+  /** Supplied from outside the files, such as {@code --var size} or {@code the job default}. */
+  record Given(String how) implements Origin {}
+
+  /**
+   * Computed from {@code inputs}, and located where {@code base} is.
+   *
+   * @param how a phrase for users, such as {@code presets.name_prefix}
+   * @param secret whether a sensitive variable went into it; {@link #derive} works this out
+   */
+  record Derived(String how, Origin base, List<Value> inputs, boolean secret) implements Origin {}
+
+  /** Written at {@code base}, where it replaced or was merged over {@code earlier}. */
+  record Overriding(Origin base, Value earlier) implements Origin {}
+
+  /** The origin of a value that was computed from this one and {@code inputs}. */
+  default Origin derive(String how, Value... inputs) {
+    boolean secret = secret() || Stream.of(inputs).anyMatch(input -> input.origin().secret());
+    return new Derived(how, this, List.of(inputs), secret);
+  }
+
+  /** This origin, with everything that is made from its value kept secret. */
+  default Origin sensitive() {
+    return new Derived("a sensitive variable", this, List.of(), true);
+  }
+
+  /** Whether the value must never be shown or stored. */
+  default boolean secret() {
+    return this instanceof Overriding overriding && overriding.base().secret();
+  }
+
+  /** The first origin in the chain: {@link Written} or {@link Given}. */
+  default Origin root() {
+    Origin origin = this;
+    while (true) {
+      if (origin instanceof Derived derived) {
+        origin = derived.base();
+      } else if (origin instanceof Overriding overriding) {
+        origin = overriding.base();
+      } else {
+        return origin;
+      }
+    }
+  }
+
+  /** Where the value stands in a file. */
+  default Optional<Span> location() {
+    return root() instanceof Written written ? Optional.of(written.span()) : Optional.empty();
+  }
+
+  /** Where the value's key stands, or else the value. */
+  default Optional<Span> keyLocation() {
+    return root() instanceof Written written && written.key() != null
+        ? Optional.of(written.key())
+        : location();
+  }
+}

@@ -1,0 +1,60 @@
+package dev.sheaf.model;
+
+import java.util.Collection;
+import java.util.Locale;
+import java.util.Optional;
+
+/** Finds the name that a user most likely meant. */
+public final class Spelling {
+  private static final int LONGEST_WORD = 200;
+
+  private Spelling() {}
+
+  /** The closest of {@code known}, if it is close enough to be a slip. */
+  public static Optional<String> nearest(String written, Collection<String> known) {
+    if (written.length() > LONGEST_WORD) {
+      return Optional.empty();
+    }
+    String word = fold(written);
+    int allowed = Math.max(1, word.length() / 3);
+    String best = null;
+    for (String candidate : known) {
+      if (Math.abs(candidate.length() - written.length()) > allowed + 3
+          || candidate.equals(written)) {
+        continue;
+      }
+      int distance = distance(word, fold(candidate));
+      if (distance < allowed || (distance == allowed && best == null)) {
+        best = candidate;
+        allowed = distance;
+      }
+    }
+    return Optional.ofNullable(best);
+  }
+
+  private static String fold(String word) {
+    return word.toLowerCase(Locale.ROOT).replace("_", "").replace("-", "");
+  }
+
+  /** Edit distance, where swapping two neighbours is one edit. */
+  private static int distance(String a, String b) {
+    int[][] cost = new int[a.length() + 1][b.length() + 1];
+    for (int i = 0; i <= a.length(); i++) {
+      for (int j = 0; j <= b.length(); j++) {
+        if (i == 0 || j == 0) {
+          cost[i][j] = i + j;
+          continue;
+        }
+        int replace = cost[i - 1][j - 1] + (a.charAt(i - 1) == b.charAt(j - 1) ? 0 : 1);
+        cost[i][j] = Math.min(replace, Math.min(cost[i - 1][j], cost[i][j - 1]) + 1);
+        if (i > 1
+            && j > 1
+            && a.charAt(i - 1) == b.charAt(j - 2)
+            && a.charAt(i - 2) == b.charAt(j - 1)) {
+          cost[i][j] = Math.min(cost[i][j], cost[i - 2][j - 2] + 1);
+        }
+      }
+    }
+    return cost[a.length()][b.length()];
+  }
+}

@@ -1,0 +1,20 @@
+package dev.sheaf.model.compile;
+
+import java.nio.file.Path;
+
+/**
+ * A local file that a deploy puts on the platform.
+ *
+ * @param path where it is sent, with its extension
+ * @param digest changes whenever the content does
+ */
+public record Upload(String path, Path file, String digest, Role role) {
+  /** What a file is to the platform. */
+  public enum Role {
+    FILE,
+    /** Stored, listed and deleted without its extension. */
+    NOTEBOOK,
+    /** A wheel, jar or code archive, which a running job may still need after it is replaced. */
+    LIBRARY
+  }
+}
