@@ -21,5 +21,13 @@
       <groupId>com.databricks</groupId>
       <artifactId>databricks-sdk-java</artifactId>
     </dependency>
+    <!-- Read as text, for descriptions. -->
+    <dependency>
+      <groupId>com.databricks</groupId>
+      <artifactId>databricks-sdk-java</artifactId>
+      <version>${databricks.sdk.version}</version>
+      <classifier>sources</classifier>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 </project>

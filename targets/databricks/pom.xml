@@ -31,5 +31,36 @@
       <artifactId>slf4j-nop</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- Run by the build below. This scope keeps it off every runtime class path. -->
+    <dependency>
+      <groupId>dev.sheaf</groupId>
+      <artifactId>sheaf-databricks-schemagen</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>generate-schema</id>
+            <phase>generate-resources</phase>
+            <goals><goal>java</goal></goals>
+            <configuration>
+              <mainClass>dev.sheaf.schemagen.SchemaGenerator</mainClass>
+              <classpathScope>compile</classpathScope>
+              <arguments>
+                <argument>${project.basedir}/src/main/schema/overlay.json</argument>
+                <argument>${project.build.outputDirectory}/dev/sheaf/databricks/schema/part.json</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

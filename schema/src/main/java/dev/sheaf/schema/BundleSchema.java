@@ -1,0 +1,81 @@
+package dev.sheaf.schema;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.model.Diagnostics;
+import dev.sheaf.model.FieldType;
+import dev.sheaf.model.Platform;
+import dev.sheaf.model.Query;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.ValuePath;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/** The core schema joined with the parts of the platforms. Safe to share between threads. */
+public final class BundleSchema {
+  private final Shape root;
+  private final ObjectNode document;
+  private final Validator validator;
+
+  private BundleSchema(ObjectNode joined) {
+    root = Shape.rootOf(joined);
+    document = Lenient.document(joined);
+    validator = new Validator(document);
+  }
+
+  public static BundleSchema of(List<Platform> platforms) {
+    return new BundleSchema(Parts.join(platforms));
+  }
+
+  /** One self-contained draft 7 schema, which any single file of a correct bundle satisfies. */
+  public ObjectNode document() {
+    return document.deepCopy();
+  }
+
+  /**
+   * Converts scalars to the type of their field, and reports and drops what does not fit. Takes the
+   * tree of one file, or the merged tree. Fitting a fitted tree changes nothing.
+   */
+  public Value.Obj fit(Value.Obj tree, Diagnostics out) {
+    return (Value.Obj)
+        Objects.requireNonNull(
+            new Fitter(validator.violations(tree), out).fit(Place.root(tree, root)));
+  }
+
+  /** Removes empty text from the optional fields of resources. */
+  public Value.Obj dropEmptyStrings(Value.Obj tree) {
+    Place top = Place.root(tree, root);
+    return Query.rewrite(tree, "resources", resources -> withoutEmptyStrings(top.child(resources)));
+  }
+
+  /** Warns of missing required fields, and of values that are not among a field's choices. */
+  public void check(Value.Obj resolved, Diagnostics out) {
+    new ContentCheck(out).check(Place.root(resolved, root));
+  }
+
+  /** What a field takes; empty if the schema has no such field. */
+  public Optional<FieldType> typeAt(ValuePath path) {
+    return root.at(path).map(Shape::type);
+  }
+
+  /** The names of the fields of the object at a path; none for anything else. */
+  public List<String> fieldsAt(ValuePath path) {
+    return root.at(path).map(Shape::fields).orElse(List.of());
+  }
+
+  private static Value withoutEmptyStrings(Place place) {
+    return Query.rewriteChildren(
+        place.match(),
+        field -> {
+          if (!(field.value() instanceof Value.Text text)) {
+            return withoutEmptyStrings(place.child(field));
+          }
+          String name = field.path().lastKey();
+          boolean drop =
+              text.text().isEmpty()
+                  && place.shape().has(name)
+                  && !place.shape().required().contains(name);
+          return drop ? null : text;
+        });
+  }
+}

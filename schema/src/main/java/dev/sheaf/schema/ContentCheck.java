@@ -1,0 +1,68 @@
+package dev.sheaf.schema;
+
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Diagnostics;
+import dev.sheaf.model.FieldType;
+import dev.sheaf.model.Query;
+import dev.sheaf.model.Reference;
+import dev.sheaf.model.Value;
+import java.util.List;
+
+/** What can be judged only in a resolved bundle: required fields and enums. */
+final class ContentCheck {
+  private static final int MOST_CHOICES_SHOWN = 12;
+
+  private final Diagnostics out;
+
+  ContentCheck(Diagnostics out) {
+    this.out = out;
+  }
+
+  void check(Place place) {
+    if (place.value() instanceof Value.Text text) {
+      checkChoice(place, text);
+    } else if (place.shape().type() != FieldType.ANY) {
+      if (place.value() instanceof Value.Obj obj) {
+        checkRequired(place, obj);
+      }
+      Query.rewriteChildren(
+          place.match(),
+          child -> {
+            check(place.child(child));
+            return child.value();
+          });
+    }
+  }
+
+  private void checkRequired(Place place, Value.Obj obj) {
+    for (String field : place.shape().required()) {
+      if (!obj.has(field)) {
+        out.add(
+            Diagnostic.warning("schema.missing-field", "required field " + field + " is not set")
+                .at(place.match())
+                .because("The platform is likely to refuse the resource without it.")
+                .fixBy("Add " + field + " to " + place.name() + "."));
+      }
+    }
+  }
+
+  private void checkChoice(Place place, Value.Text value) {
+    List<String> choices = place.shape().choices();
+    String text = value.text();
+    if (choices.isEmpty()
+        || choices.contains(text)
+        || Reference.pendingIn(value)
+        || (place.shape().ignoresCase() && choices.stream().anyMatch(text::equalsIgnoreCase))) {
+      return;
+    }
+    String shown =
+        String.join(", ", choices.subList(0, Math.min(choices.size(), MOST_CHOICES_SHOWN)));
+    Diagnostic unknown =
+        Diagnostic.warning("schema.unknown-value", place.name() + " does not take " + place.shown())
+            .at(place.match())
+            .because("It is passed on as written, in case it is newer than Sheaf.")
+            .fixBy("Use one of " + shown + (choices.size() > MOST_CHOICES_SHOWN ? ", ..." : "."));
+    // A near name would give a secret away.
+    out.add(place.secret() ? unknown : unknown.suggesting(text, choices));
+  }
+}

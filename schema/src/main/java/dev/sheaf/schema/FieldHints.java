@@ -1,0 +1,65 @@
+package dev.sheaf.schema;
+
+import dev.sheaf.model.Spelling;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Guesses what was meant by an unknown field. */
+final class FieldHints {
+  private FieldHints() {}
+
+  /** The best advice; empty if there is none. */
+  static String of(Place field) {
+    String name = field.name();
+    Place holder = Objects.requireNonNull(field.parent());
+    List<String> known = holder.shape().fields();
+    List<String> inner = known.stream().filter(each -> takes(holder.shape(), each, name)).toList();
+    return inner.stream()
+        .filter(each -> holder.value().fieldsAt().containsKey(each))
+        .findFirst()
+        .map(each -> indent(name, each))
+        .or(() -> outdent(name, holder))
+        .or(() -> Spelling.nearest(name, known).map(FieldHints::didYouMean))
+        .or(() -> only(inner).map(each -> indent(name, each)))
+        .or(() -> longer(name, known).map(FieldHints::didYouMean))
+        .orElse(
+            holder.match().path().keyAt(0).equals("resources") && holder.shape().has("raw")
+                ? "If the field is newer than Sheaf, put it under raw."
+                : "");
+  }
+
+  private static boolean takes(Shape holder, String field, String name) {
+    return holder.field(field).filter(shape -> shape.element().has(name)).isPresent();
+  }
+
+  private static String indent(String name, String under) {
+    return name + " belongs under " + under + ": check its indentation.";
+  }
+
+  private static Optional<String> outdent(String name, Place holder) {
+    return holder
+        .owner()
+        .filter(outer -> outer.shape().has(name) && !outer.value().fieldsAt().containsKey(name))
+        .map(
+            outer ->
+                name
+                    + " belongs one level up, outside "
+                    + holder.name()
+                    + ": check its indentation.");
+  }
+
+  /** The one field of which the name is some of the words, as {@code timeout} is. */
+  private static Optional<String> longer(String name, List<String> known) {
+    return only(
+        known.stream().filter(each -> ("_" + each + "_").contains("_" + name + "_")).toList());
+  }
+
+  private static Optional<String> only(List<String> names) {
+    return names.size() == 1 ? Optional.of(names.get(0)) : Optional.empty();
+  }
+
+  private static String didYouMean(String name) {
+    return "did you mean " + name + "?";
+  }
+}

@@ -1,0 +1,85 @@
+package dev.sheaf.schema;
+
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.FieldType;
+import dev.sheaf.model.Reference;
+import dev.sheaf.model.Severity;
+import dev.sheaf.model.Value;
+import java.util.List;
+
+/** The messages for values that do not fit the schema. */
+final class Misfits {
+  private static final String WRONG_TYPE = "schema.wrong-type";
+
+  private Misfits() {}
+
+  static Diagnostic unknownField(Place field) {
+    return Diagnostic.of(severity(field), "schema.unknown-field", "unknown field " + field.name())
+        .at(field.match())
+        .atKey(field.match())
+        .because(
+            field.strict()
+                ? "This kind takes only the fields that Sheaf knows."
+                : "It is left out, as if it were not written.")
+        .fixBy(FieldHints.of(field));
+  }
+
+  static Diagnostic wrongType(Place place) {
+    String summary = place.name() + " must be " + expected(place) + ", not " + place.shown();
+    return refused(place, summary).fixBy(advice(place));
+  }
+
+  static Diagnostic outOfRange(Place place) {
+    return refused(place, place.name() + " cannot hold " + place.shown())
+        .fixBy("Write " + expected(place) + " that fits in 64 bits.");
+  }
+
+  static Diagnostic nullValue(Place place, boolean overrides) {
+    return Diagnostic.warning("schema.null-value", place.name() + " has no value")
+        .at(place.match())
+        .because("It is left out, as if it were not written.")
+        .fixBy(
+            "Write "
+                + expected(place)
+                + (overrides ? ", or null to clear the inherited value." : ", or remove it."));
+  }
+
+  private static Diagnostic refused(Place place, String summary) {
+    return Diagnostic.of(severity(place), WRONG_TYPE, summary)
+        .at(place.match())
+        .because("The value cannot be used, so plan and deploy refuse the bundle.");
+  }
+
+  private static Severity severity(Place place) {
+    return place.strict() ? Severity.ERROR : Severity.WARNING;
+  }
+
+  private static String expected(Place place) {
+    return switch (place.shape().type()) {
+      case STRING -> "text";
+      case INTEGER -> "a whole number";
+      case NUMBER -> "a number";
+      case BOOLEAN -> "true or false";
+      case LIST -> "a list";
+      case OBJECT -> "a map";
+      case ANY -> "another kind of value";
+    };
+  }
+
+  private static String advice(Place place) {
+    FieldType type = place.shape().type();
+    Value value = place.value();
+    if (type == FieldType.STRING) {
+      return "If it is meant as text, put it in quotes.";
+    } else if (Reference.pendingIn(value)) {
+      return "A reference must be the whole value here, with no text around it.";
+    } else if (type == FieldType.LIST) {
+      return "Start each item with a dash and a space.";
+    } else if (type == FieldType.OBJECT && value instanceof Value.Seq) {
+      return "Write its fields without dashes.";
+    }
+    List<String> fields =
+        place.shape().required().isEmpty() ? place.shape().fields() : place.shape().required();
+    return fields.isEmpty() ? "" : "Write its fields below it, such as " + fields.get(0) + ".";
+  }
+}

@@ -1,0 +1,131 @@
+package dev.sheaf.schema;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.sheaf.model.FieldType;
+import dev.sheaf.model.ValuePath;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * What the schema, as it was written, takes at one place.
+ *
+ * @param node a schema that is not a {@code $ref}
+ * @param document where references lead
+ */
+record Shape(JsonNode node, JsonNode document) {
+  private static final String DEFINITIONS = "#/definitions/";
+
+  static Shape rootOf(JsonNode document) {
+    return new Shape(document, document);
+  }
+
+  static JsonNode resolve(JsonNode schema, JsonNode document) {
+    if (!schema.has("$ref")) {
+      return schema;
+    }
+    String reference = schema.get("$ref").asText();
+    JsonNode target =
+        reference.startsWith(DEFINITIONS)
+            ? document.path("definitions").get(reference.substring(DEFINITIONS.length()))
+            : null;
+    if (target == null) {
+      throw new IllegalArgumentException("the schema does not define " + reference);
+    }
+    return resolve(target, document);
+  }
+
+  static FieldType typeOf(JsonNode schema) {
+    return switch (schema.path("type").asText()) {
+      case "string" -> FieldType.STRING;
+      case "integer" -> FieldType.INTEGER;
+      case "number" -> FieldType.NUMBER;
+      case "boolean" -> FieldType.BOOLEAN;
+      case "array" -> FieldType.LIST;
+      case "object" -> FieldType.OBJECT;
+      default -> FieldType.ANY;
+    };
+  }
+
+  FieldType type() {
+    return typeOf(node);
+  }
+
+  /** The shape of every value, for what stands inside free-form values. */
+  Shape any() {
+    return new Shape(MissingNode.getInstance(), document);
+  }
+
+  Optional<Shape> at(ValuePath path) {
+    Optional<Shape> shape = Optional.of(this);
+    for (ValuePath.Step step : path.steps()) {
+      shape = shape.flatMap(outer -> outer.child(step));
+    }
+    return shape;
+  }
+
+  Optional<Shape> child(ValuePath.Step step) {
+    if (step instanceof ValuePath.Key key) {
+      return field(key.name());
+    }
+    return is(FieldType.LIST) ? Optional.of(inner(node.path("items"))) : Optional.empty();
+  }
+
+  /** The shape of a named field, or of any entry of a map. */
+  Optional<Shape> field(String name) {
+    if (has(name)) {
+      return Optional.of(inner(node.get("properties").get(name)));
+    }
+    JsonNode others = node.path("additionalProperties");
+    return is(FieldType.OBJECT) && !others.equals(BooleanNode.FALSE)
+        ? Optional.of(inner(others))
+        : Optional.empty();
+  }
+
+  /** The shape of a list's items; for anything else, this shape. */
+  Shape element() {
+    return type() == FieldType.LIST ? inner(node.path("items")) : this;
+  }
+
+  boolean has(String field) {
+    return node.path("properties").has(field);
+  }
+
+  List<String> fields() {
+    return node.path("properties").propertyStream().map(Map.Entry::getKey).toList();
+  }
+
+  List<String> required() {
+    return texts("required");
+  }
+
+  /** The values of its enum; none if it takes any. */
+  List<String> choices() {
+    return texts("enum");
+  }
+
+  boolean ignoresCase() {
+    return node.path("x-ignore-case").asBoolean();
+  }
+
+  /** Whether an unknown field or a wrong type is an error, here and below. */
+  boolean strict() {
+    return node.path("x-strict").asBoolean();
+  }
+
+  private boolean is(FieldType wanted) {
+    return type() == wanted || type() == FieldType.ANY;
+  }
+
+  private List<String> texts(String keyword) {
+    return node.has(keyword)
+        ? node.get(keyword).valueStream().map(JsonNode::asText).toList()
+        : List.of();
+  }
+
+  private Shape inner(JsonNode schema) {
+    return new Shape(resolve(schema, document), document);
+  }
+}

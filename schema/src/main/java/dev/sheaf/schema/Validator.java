@@ -1,0 +1,68 @@
+package dev.sheaf.schema;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.networknt.schema.Error;
+import com.networknt.schema.Schema;
+import com.networknt.schema.SchemaRegistry;
+import com.networknt.schema.SchemaRegistryConfig;
+import com.networknt.schema.dialect.Dialect;
+import com.networknt.schema.dialect.Dialects;
+import com.networknt.schema.keyword.AnnotationKeyword;
+import com.networknt.schema.path.NodePath;
+import dev.sheaf.model.Json;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.ValuePath;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Asks networknt where a tree breaks the schema. */
+final class Validator {
+  /** What is wrong at one path. */
+  enum Violation {
+    UNKNOWN_FIELD,
+    WRONG_TYPE
+  }
+
+  private final Schema schema;
+
+  Validator(JsonNode document) {
+    Dialect dialect =
+        Dialect.builder(Dialects.getDraft7())
+            .unknownKeywordFactory((keyword, context) -> new AnnotationKeyword(keyword))
+            .build();
+    // Without preloading, a definition is compiled when a bundle first reaches it.
+    SchemaRegistryConfig config = SchemaRegistryConfig.builder().preloadSchema(false).build();
+    schema =
+        SchemaRegistry.withDialect(
+                dialect,
+                registry ->
+                    registry
+                        .schemaRegistryConfig(config)
+                        .schemaLoader(
+                            loader -> loader.fetchRemoteResources(false).block(iri -> true)))
+            .getSchema(document);
+  }
+
+  /** Synchronized, because the schema is still being compiled as it is used. */
+  synchronized Map<ValuePath, Violation> violations(Value.Obj tree) {
+    Map<ValuePath, Violation> found = new HashMap<>();
+    for (Error error : schema.validate(Json.of(tree))) {
+      ValuePath path = pathOf(error.getInstanceLocation());
+      if (error.getKeyword().equals("additionalProperties")) {
+        found.put(path.key(error.getProperty()), Violation.UNKNOWN_FIELD);
+      } else {
+        found.put(path, Violation.WRONG_TYPE);
+      }
+    }
+    return found;
+  }
+
+  private static ValuePath pathOf(NodePath location) {
+    ValuePath path = ValuePath.ROOT;
+    for (int i = 0; i < location.getNameCount(); i++) {
+      Object step = location.getElement(i);
+      path = step instanceof Integer index ? path.index(index) : path.key(step.toString());
+    }
+    return path;
+  }
+}

@@ -1,0 +1,5 @@
+/** The Databricks part of the bundle schema. */
+@NullMarked
+package dev.sheaf.databricks.schema;
+
+import org.jspecify.annotations.NullMarked;
