@@ -1,0 +1,87 @@
+package dev.sheaf.sandbox.databricks;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.sandbox.Call;
+import dev.sheaf.sandbox.Json;
+import dev.sheaf.sandbox.Refusal;
+import dev.sheaf.sandbox.Row;
+import java.nio.charset.StandardCharsets;
+import java.util.Base64;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** How a list is paged. A token holds the last key shown, so a page costs only its own size. */
+record Listing(String field, String sizeParameter, int defaultSize, int maxSize) {
+  private static final String TOKEN_MARK = "after:";
+
+  /** Lists whose default size the API leaves open get this one, so that clients must page. */
+  private static final int SMALL_PAGE = 20;
+
+  static Listing paged(String field, String sizeParameter) {
+    return new Listing(field, sizeParameter, SMALL_PAGE, Integer.MAX_VALUE);
+  }
+
+  static Listing unpaged(String field) {
+    return new Listing(field, "", Integer.MAX_VALUE, Integer.MAX_VALUE);
+  }
+
+  /** One page of the rows that follow a key. As in the real API, an empty list is left out. */
+  ObjectNode page(Call call, Function<String, Stream<Row>> rowsAfter) {
+    long asked = call.number(sizeParameter, 0);
+    Refusal.unless(
+        asked >= 0 && asked <= maxSize,
+        "Invalid " + sizeParameter + " " + asked + ": it must be between 1 and " + maxSize + ".");
+    long size = asked == 0 ? defaultSize : asked;
+    List<Row> rows = rowsAfter.apply(position(call)).limit(size + 1).toList();
+    ObjectNode page = Json.object();
+    rows.stream().limit(size).forEach(row -> page.withArrayProperty(field).add(row.value()));
+    if (rows.size() > size) {
+      page.put("next_page_token", token(rows.get(rows.size() - 2).key()));
+    }
+    return page;
+  }
+
+  /** Cuts one object's long arrays to the page asked for, as jobs and runs are read. */
+  static ObjectNode slice(Call call, ObjectNode whole, ObjectNode holder, List<String> arrays) {
+    String position = position(call);
+    Refusal.unless(position.matches("\\d{0,9}"), "Invalid page_token.");
+    int from = position.isEmpty() ? 0 : Integer.parseInt(position);
+    if (keep(holder, arrays, from)) {
+      whole.put("has_more", true).put("next_page_token", token(Integer.toString(from + 100)));
+    }
+    return whole;
+  }
+
+  /** Keeps 100 elements of each array, and tells whether any had more after them. */
+  static boolean keep(ObjectNode holder, List<String> arrays, int from) {
+    boolean more = false;
+    for (String name : arrays) {
+      JsonNode all = holder.path(name);
+      more |= all.size() > from + 100;
+      holder.remove(name);
+      all.valueStream()
+          .skip(from)
+          .limit(100)
+          .forEach(item -> holder.withArrayProperty(name).add(item));
+    }
+    return more;
+  }
+
+  private static String token(String position) {
+    return Base64.getEncoder()
+        .encodeToString((TOKEN_MARK + position).getBytes(StandardCharsets.UTF_8));
+  }
+
+  private static String position(Call call) {
+    try {
+      String token = call.find("page_token").orElse(token(""));
+      String text = new String(Base64.getDecoder().decode(token), StandardCharsets.UTF_8);
+      Refusal.unless(text.startsWith(TOKEN_MARK), "Invalid page_token.");
+      return text.substring(TOKEN_MARK.length());
+    } catch (IllegalArgumentException notBase64) {
+      throw Refusal.invalid("Invalid page_token.");
+    }
+  }
+}

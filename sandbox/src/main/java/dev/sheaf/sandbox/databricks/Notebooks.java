@@ -1,0 +1,48 @@
+package dev.sheaf.sandbox.databricks;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sheaf.sandbox.Json;
+import dev.sheaf.sandbox.Refusal;
+import java.nio.charset.StandardCharsets;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/** Tells which uploads become notebooks. */
+final class Notebooks {
+  private record Source(String language, String comment) {}
+
+  private static final Map<String, Source> BY_EXTENSION =
+      Map.of(
+          "py", new Source("PYTHON", "#"),
+          "r", new Source("R", "#"),
+          "scala", new Source("SCALA", "//"),
+          "sql", new Source("SQL", "--"));
+
+  private Notebooks() {}
+
+  /** The notebook's language, or nothing for an ordinary file. */
+  static Optional<String> language(String path, byte[] content) {
+    String name = FileTree.name(path);
+    int dot = name.lastIndexOf('.');
+    String extension = dot > 0 ? name.substring(dot + 1).toLowerCase(Locale.ROOT) : "";
+    if (extension.equals("ipynb")) {
+      return Optional.of(jupyterLanguage(content));
+    }
+    String start = new String(content, 0, Math.min(content.length, 64), StandardCharsets.UTF_8);
+    String firstLine = start.replace("\uFEFF", "").lines().findFirst().orElse("");
+    return Optional.ofNullable(BY_EXTENSION.get(extension))
+        .filter(source -> firstLine.equals(source.comment() + " Databricks notebook source"))
+        .map(Source::language);
+  }
+
+  static String jupyterLanguage(byte[] content) {
+    JsonNode notebook = Json.parse(content);
+    Refusal.unless(
+        notebook.path("nbformat").asInt() >= 4,
+        "The file is not a Jupyter notebook of format 4 or later.");
+    JsonNode language =
+        notebook.path("metadata").path("application/vnd.databricks.v1+notebook").path("language");
+    return language.asText("python").toUpperCase(Locale.ROOT);
+  }
+}
