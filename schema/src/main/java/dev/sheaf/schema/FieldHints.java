@@ -20,8 +20,8 @@ final class FieldHints {
         .findFirst()
         .map(each -> indent(name, each))
         .or(() -> outdent(name, holder))
-        .or(() -> Spelling.nearest(name, known).map(FieldHints::didYouMean))
         .or(() -> only(inner).map(each -> indent(name, each)))
+        .or(() -> Spelling.nearest(name, known).map(FieldHints::didYouMean))
         .or(() -> longer(name, known).map(FieldHints::didYouMean))
         .orElse(
             holder.match().path().keyAt(0).equals("resources") && holder.shape().has("raw")

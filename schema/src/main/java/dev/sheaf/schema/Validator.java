@@ -5,15 +5,18 @@ import com.networknt.schema.Error;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SchemaRegistryConfig;
+import com.networknt.schema.SpecificationVersion;
 import com.networknt.schema.dialect.Dialect;
-import com.networknt.schema.dialect.Dialects;
+import com.networknt.schema.dialect.DialectId;
 import com.networknt.schema.keyword.AnnotationKeyword;
+import com.networknt.schema.keyword.KeywordType;
 import com.networknt.schema.path.NodePath;
 import dev.sheaf.model.Json;
 import dev.sheaf.model.Value;
 import dev.sheaf.model.ValuePath;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 
 /** Asks networknt where a tree breaks the schema. */
 final class Validator {
@@ -23,11 +26,21 @@ final class Validator {
     WRONG_TYPE
   }
 
+  /** The keywords about shape. A rule about values needs a check with a message of its own. */
+  private static final Set<String> ENFORCED =
+      Set.of("$ref", "type", "pattern", "properties", "additionalProperties", "items");
+
   private final Schema schema;
 
   Validator(JsonNode document) {
     Dialect dialect =
-        Dialect.builder(Dialects.getDraft7())
+        Dialect.builder(DialectId.DRAFT_7)
+            .specificationVersion(SpecificationVersion.DRAFT_7)
+            .idKeyword("$id")
+            .keywords(
+                KeywordType.getKeywords(SpecificationVersion.DRAFT_7).stream()
+                    .filter(keyword -> ENFORCED.contains(keyword.getValue()))
+                    .toList())
             .unknownKeywordFactory((keyword, context) -> new AnnotationKeyword(keyword))
             .build();
     // Without preloading, a definition is compiled when a bundle first reaches it.
