@@ -1,5 +1,7 @@
 package dev.sheaf.model;
 
+import java.util.Optional;
+
 /**
  * Names a resource: {@code jobs.train}. Something attached to a resource, with no life of its own,
  * has a part as well: {@code jobs.train.permissions}.
@@ -12,6 +14,12 @@ public record Address(String kind, String key, String part) implements Comparabl
   /** The resource that a {@code resources.KIND.KEY...} path leads into. */
   public static Address of(ValuePath path) {
     return new Address(path.keyAt(1), path.keyAt(2));
+  }
+
+  /** Reads {@code kind.key}. */
+  public static Optional<Address> parse(String text) {
+    String[] parts = text.split("\\.", 2);
+    return parts.length == 2 ? Optional.of(new Address(parts[0], parts[1])) : Optional.empty();
   }
 
   public Address attachment(String name) {

@@ -15,6 +15,13 @@ public record Upload(String path, Path file, String digest, Role role) {
     /** Stored, listed and deleted without its extension. */
     NOTEBOOK,
     /** A wheel, jar or code archive, which a running job may still need after it is replaced. */
-    LIBRARY
+    LIBRARY;
+
+    /** The path under which a file that is sent to {@code path} is kept. */
+    public String storedPath(String path) {
+      return this != NOTEBOOK || path.endsWith(".designer.ipynb")
+          ? path
+          : path.replaceFirst("\\.[^./]*$", "");
+    }
   }
 }

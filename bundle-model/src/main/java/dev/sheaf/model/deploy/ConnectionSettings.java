@@ -1,0 +1,26 @@
+package dev.sheaf.model.deploy;
+
+import dev.sheaf.model.Value;
+import java.net.URI;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/**
+ * What a platform needs in order to sign in.
+ *
+ * @param bundle the bundle outside {@code resources}, as far as it resolves offline
+ * @param sandbox if present, the only server to talk to, whatever the rest says
+ * @param log takes one line for each request, for {@code --debug}
+ * @param secrets takes each credential, to keep it out of all output
+ */
+public record ConnectionSettings(
+    Value.Obj bundle,
+    Map<String, String> env,
+    Optional<Endpoint> sandbox,
+    Retrier retrier,
+    Consumer<String> log,
+    Consumer<String> secrets) {
+  /** A server, and the token that it takes. */
+  public record Endpoint(URI url, String token) {}
+}

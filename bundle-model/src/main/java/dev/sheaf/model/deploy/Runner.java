@@ -1,0 +1,36 @@
+package dev.sheaf.model.deploy;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.SheafException;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** Starts runs of one kind. */
+public interface Runner {
+  /**
+   * How to run.
+   *
+   * @param flags each flag that was given, by its name without dashes, with its values as typed
+   * @param arguments what followed {@code --}
+   * @param progress takes lines for the person who is waiting
+   */
+  record Options(
+      Map<String, List<String>> flags, List<String> arguments, Consumer<String> progress) {}
+
+  /** Runs a deployed object. */
+  Run start(Resource resource, Live deployed, Options options);
+
+  /**
+   * Runs a resource once without saving it.
+   *
+   * @param payload its payload, with the ids of deployed resources filled in
+   */
+  default Run submit(
+      CompiledBundle bundle, Resource resource, ObjectNode payload, Options options) {
+    throw new SheafException(
+        Diagnostic.error("run.unsupported", resource.address() + " cannot be submitted")
+            .fixBy("Deploy it, then use `sheaf run`."));
+  }
+}

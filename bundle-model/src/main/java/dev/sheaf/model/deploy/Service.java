@@ -1,0 +1,26 @@
+package dev.sheaf.model.deploy;
+
+import dev.sheaf.model.Address;
+import dev.sheaf.model.Match;
+import dev.sheaf.model.Value;
+import java.util.Map;
+import java.util.Optional;
+
+/** The online half of a platform. */
+public interface Service {
+  /** How to deploy what is at an address; empty for a kind that can only be validated. */
+  Optional<KindRules> rules(Address address);
+
+  /**
+   * The request bodies for one resource: its own, and those of its attachments.
+   *
+   * @param body the resolved resource, less {@code raw} and {@code deploy_targets}
+   */
+  Map<Address, Value.Obj> payloads(Address address, Value.Obj body);
+
+  /** The value that tells deployments of one target apart. */
+  Optional<Match> root(Value.Obj bundle);
+
+  /** Signs in. This is the first moment at which an SDK may be loaded. */
+  Connection connect(ConnectionSettings settings);
+}

@@ -1,0 +1,39 @@
+package dev.sheaf.model.deploy;
+
+import dev.sheaf.model.Address;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** One deployment's own space on its platform: files, state, and records that others read. */
+public interface Site {
+  StateStore stateStore();
+
+  FileStore files();
+
+  /** What another deployer of the same bundle has recorded here. */
+  Optional<PeerState> peerState();
+
+  /** Changes whenever {@link #prepare} or {@link #publish} has work that no resource shows. */
+  String recordsDigest();
+
+  /** Readies the space, before any file or resource is written. */
+  void prepare();
+
+  /**
+   * Brings the records that others read up to date.
+   *
+   * @param deployed every object that is ours now
+   * @param dropped addresses that were ours, and no longer are
+   * @param succeeded whether the whole bundle is deployed
+   * @return the new {@link PeerState#revision}
+   */
+  String publish(Map<Address, PeerState.Known> deployed, Set<Address> dropped, boolean succeeded);
+
+  /** What {@link #remove} deletes, with all that it holds. */
+  List<String> folders(Set<Address> destroyed);
+
+  /** Deletes the space, but for what another tool's resources, those not destroyed, still need. */
+  void remove(Set<Address> destroyed);
+}

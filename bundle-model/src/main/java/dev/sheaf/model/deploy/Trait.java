@@ -1,0 +1,23 @@
+package dev.sheaf.model.deploy;
+
+/** How a service treats a field, and everything inside it. */
+public enum Trait {
+  /** It cannot change in place: a change deletes the object and creates another. */
+  REPLACES,
+  /** A change keeps the object, but gives it another id. */
+  RENAMES,
+  /** The service supplies it when we do not, so it may well stay after we remove it. */
+  FILLED,
+  /** Only a client ever sets it, so on an adopted object it counts even if the bundle lacks it. */
+  NEVER_FILLED,
+  /** It is never returned. */
+  WRITE_ONLY,
+  /** It is returned in a form that cannot be compared with what was sent. */
+  OPAQUE,
+  /** The service changes it by itself, so a change there is no drift. */
+  VOLATILE,
+  /** It is masked in all output, and stored only as a digest. */
+  SECRET,
+  /** A list whose order means nothing. */
+  UNORDERED
+}

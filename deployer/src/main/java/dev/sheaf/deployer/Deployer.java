@@ -1,0 +1,226 @@
+package dev.sheaf.deployer;
+
+import dev.sheaf.deployer.apply.Applier;
+import dev.sheaf.deployer.apply.Progress;
+import dev.sheaf.deployer.apply.Publication;
+import dev.sheaf.deployer.apply.Result;
+import dev.sheaf.deployer.plan.Destination;
+import dev.sheaf.deployer.plan.Observed;
+import dev.sheaf.deployer.plan.Payload;
+import dev.sheaf.deployer.plan.Plan;
+import dev.sheaf.deployer.plan.PlanOptions;
+import dev.sheaf.deployer.plan.Planner;
+import dev.sheaf.deployer.plan.Step;
+import dev.sheaf.deployer.plan.Subject;
+import dev.sheaf.deployer.state.Entry;
+import dev.sheaf.deployer.state.Guard;
+import dev.sheaf.deployer.state.Journal;
+import dev.sheaf.deployer.state.Lease;
+import dev.sheaf.deployer.state.LockPolicy;
+import dev.sheaf.deployer.state.State;
+import dev.sheaf.model.Address;
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.SheafException;
+import dev.sheaf.model.deploy.CancelledException;
+import dev.sheaf.model.deploy.Resource;
+import dev.sheaf.model.deploy.Retrier;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+
+/** Plans, deploys and destroys one target of a bundle. */
+public final class Deployer {
+  /** A plan older than this is made again once the lock is held. */
+  private static final Duration FRESH = Duration.ofSeconds(2);
+
+  private static final int PLAN_ATTEMPTS = 3;
+
+  /** Has the last word on a plan before anything is written. It refuses by throwing. */
+  @FunctionalInterface
+  public interface Approval {
+    /** May be called again, if the plan had to be made again. */
+    void approve(Plan plan);
+  }
+
+  /** The plan that was applied, and how its steps ended. */
+  public record Outcome(Plan plan, List<Result> results) {
+    public boolean succeeded() {
+      return Applier.succeeded(results);
+    }
+  }
+
+  private final Destination destination;
+  private final LockPolicy locking;
+  private final Retrier retrier;
+  private final Clock clock;
+  private final Progress progress;
+
+  public Deployer(
+      Destination destination,
+      LockPolicy locking,
+      Retrier retrier,
+      Clock clock,
+      Progress progress) {
+    this.destination = destination;
+    this.locking = locking;
+    this.retrier = retrier;
+    this.clock = clock;
+    this.progress = progress;
+  }
+
+  /** Makes a plan. It takes no lock and writes nothing. */
+  public Plan plan(PlanOptions options) {
+    Optional<State> state = Journal.load(destination.store());
+    for (int attempt = 1; ; attempt++) {
+      try {
+        return Planner.plan(destination, options, state);
+      } catch (CancelledException e) {
+        throw e;
+      } catch (SheafException e) {
+        // What another deploy has just made looks foreign to a plan from the older state.
+        Optional<State> newer = Journal.load(destination.store());
+        if (attempt == PLAN_ATTEMPTS || version(newer).equals(version(state))) {
+          throw e;
+        }
+        state = newer;
+      }
+    }
+  }
+
+  /** Deploys or destroys, as the options say. A refusal comes before any write, even the lock. */
+  public Outcome apply(PlanOptions options, Approval approval) {
+    return locked(
+        options,
+        approval,
+        (plan, guard) -> {
+          progress.applying(plan);
+          return new Outcome(
+              plan,
+              plan.isEmpty()
+                  ? List.of()
+                  : new Applier(destination, plan, guard, retrier, progress).apply());
+        });
+  }
+
+  /** Makes an existing object the one at an address, and gives what the next deploy does to it. */
+  public Step bind(Resource resource, String id, Approval approval) {
+    Address address = resource.address();
+    PlanOptions options =
+        PlanOptions.of(PlanOptions.Goal.INSPECT).selecting(Set.of(address)).binding(address, id);
+    Subject subject = destination.subject(resource);
+    return locked(
+        options,
+        approval,
+        (unclaimed, guard) -> {
+          Payload payload =
+              Payload.of(
+                  resource,
+                  other ->
+                      Optional.ofNullable(unclaimed.observed().get(other)).map(Observed::live));
+          guard.confirm();
+          subject
+              .client()
+              .claim(
+                  Objects.requireNonNull(unclaimed.observed().get(address)).live(),
+                  subject.stamp(payload.json()));
+          Plan plan = plan(options);
+          Step step =
+              plan.steps().stream()
+                  .filter(each -> each.address().equals(address))
+                  .findFirst()
+                  .orElseThrow();
+          Entry entry = step.entry().orElseThrow();
+          record(
+              plan,
+              guard,
+              state -> state.put(entry.declared(resource.dependsOn(), step.preventDestroy())));
+          return step;
+        });
+  }
+
+  /** Stops managing an object, and gives its id. The object stays, and its protection is lifted. */
+  public String unbind(Address address) {
+    Approval deployed =
+        plan ->
+            plan.surveyed()
+                .entry(address)
+                .orElseThrow(
+                    () ->
+                        new SheafException(
+                            Diagnostic.error("bind.unbound", address + " is not deployed or bound")
+                                .suggesting(
+                                    address.toString(),
+                                    plan.surveyed().entries().keySet().stream()
+                                        .map(Address::toString)
+                                        .toList())));
+    return locked(
+        PlanOptions.of(PlanOptions.Goal.INSPECT),
+        deployed,
+        (plan, guard) -> {
+          Entry entry = plan.surveyed().entry(address).orElseThrow();
+          Subject subject = destination.subject(entry);
+          Observed live = plan.observed().get(address);
+          if (live != null && live.mark().equals(entry.markReadBack())) {
+            guard.confirm();
+            subject.client().release(live.live());
+          }
+          record(
+              plan,
+              guard,
+              state -> {
+                state.entries().keySet().removeIf(each -> each.resource().equals(address));
+                state.released().add(State.objectKey(address, entry.id()));
+              });
+          return entry.id();
+        });
+  }
+
+  private void record(Plan plan, Guard guard, Consumer<State> change) {
+    Journal journal = new Journal(destination.store(), guard, plan.surveyed().copy());
+    journal.change(change);
+    Publication.save(destination, plan, journal, guard, false);
+  }
+
+  /** Plans, gets approval, takes the lock, and acts on a plan that is still true. */
+  private <T> T locked(PlanOptions options, Approval approval, BiFunction<Plan, Guard, T> action) {
+    Plan plan = plan(options);
+    Instant planned = clock.instant();
+    approval.approve(plan);
+    if (plan.isEmpty() && options.goal() == PlanOptions.Goal.DESTROY) {
+      return action.apply(plan, Guard.NONE);
+    }
+    try (Guard guard =
+        locking.enabled()
+            ? Lease.acquire(destination.store(), locking, clock, retrier, progress::notice)
+            : Guard.NONE) {
+      Optional<State> state = Journal.load(destination.store());
+      boolean peerMoved =
+          destination
+              .site()
+              .peerState()
+              .filter(peer -> !peer.revision().equals(plan.surveyed().peerRevision()))
+              .isPresent();
+      if (!peerMoved
+          && version(state).equals(version(Optional.of(plan.stored())))
+          && clock.instant().isBefore(planned.plus(FRESH))) {
+        return action.apply(plan, guard);
+      }
+      Plan fresh = Planner.plan(destination, options, state);
+      approval.approve(fresh);
+      return action.apply(fresh, guard);
+    }
+  }
+
+  private static String version(Optional<State> state) {
+    return state
+        .filter(stored -> stored.serial() > 0)
+        .map(stored -> stored.identity().lineage() + ":" + stored.serial())
+        .orElse("");
+  }
+}

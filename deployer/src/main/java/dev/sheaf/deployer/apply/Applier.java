@@ -1,0 +1,175 @@
+package dev.sheaf.deployer.apply;
+
+import dev.sheaf.deployer.calls.Workers;
+import dev.sheaf.deployer.plan.Action;
+import dev.sheaf.deployer.plan.Activity;
+import dev.sheaf.deployer.plan.Destination;
+import dev.sheaf.deployer.plan.Plan;
+import dev.sheaf.deployer.plan.PlanOptions;
+import dev.sheaf.deployer.plan.Step;
+import dev.sheaf.deployer.state.Entry;
+import dev.sheaf.deployer.state.Guard;
+import dev.sheaf.deployer.state.Journal;
+import dev.sheaf.deployer.state.State;
+import dev.sheaf.model.Address;
+import dev.sheaf.model.SheafException;
+import dev.sheaf.model.compile.Upload;
+import dev.sheaf.model.deploy.Retrier;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Applies one plan. The state is stored before the first write, saying what is about to happen, and
+ * again at the end. Whatever is cut short in between, the first is enough to recover from.
+ */
+public final class Applier {
+  private final Destination destination;
+  private final Plan plan;
+  private final Guard guard;
+  private final Retrier retrier;
+  private final Progress progress;
+  private final Journal journal;
+  private final Set<Address> started = ConcurrentHashMap.newKeySet();
+
+  public Applier(
+      Destination destination, Plan plan, Guard guard, Retrier retrier, Progress progress) {
+    this.destination = destination;
+    this.plan = plan;
+    this.guard = guard;
+    this.retrier = retrier;
+    this.progress = progress;
+    this.journal = new Journal(destination.store(), guard, plan.surveyed().copy());
+  }
+
+  /** The result of each step. A failure outside the steps is thrown. */
+  public List<Result> apply() {
+    journal.change(this::announce);
+    journal.save();
+    List<Result> results;
+    try {
+      results = work();
+    } catch (RuntimeException e) {
+      try {
+        close(false);
+      } catch (SheafException second) {
+        // The stored intents let the next deploy recover, and the first failure is the news.
+        e.addSuppressed(second);
+      }
+      throw e;
+    }
+    if (succeeded(results) && plan.options().goal() == PlanOptions.Goal.DESTROY) {
+      removeSite();
+    } else {
+      close(succeeded(results));
+    }
+    return results;
+  }
+
+  public static boolean succeeded(List<Result> results) {
+    return results.stream().allMatch(result -> result.status() == Result.Status.DONE);
+  }
+
+  private void announce(State state) {
+    state.published(state.peerRevision(), "");
+    for (Step step : plan.steps()) {
+      step.entry()
+          .map(entry -> entry.declared(entry.dependsOn(), step.preventDestroy()))
+          .map(
+              entry ->
+                  step.action() == Action.UPDATE ? entry.in(Entry.Condition.UNFINISHED) : entry)
+          .ifPresent(state::put);
+      step.resource()
+          .filter(resource -> step.action().givesNewId())
+          .map(destination::subject)
+          .filter(subject -> !subject.mark().isEmpty())
+          .ifPresent(
+              subject ->
+                  state
+                      .intents()
+                      .put(step.address(), StepRunner.intentOf(step, subject, step.wanted())));
+    }
+    for (Upload upload : plan.files().uploads()) {
+      if (!plan.files().obstacles().containsKey(upload.path())) {
+        state.files().put(upload.path(), new State.StoredFile("", upload.role()));
+      }
+    }
+  }
+
+  private List<Result> work() {
+    if (plan.options().goal() == PlanOptions.Goal.DEPLOY) {
+      guard.confirm();
+      destination.site().prepare();
+    }
+    deleteFiles(plan.files().obstacles());
+    Workers.forEach(
+        plan.files().uploads(),
+        upload -> {
+          guard.confirm();
+          destination.site().files().upload(upload);
+          journal.change(
+              state ->
+                  state
+                      .files()
+                      .put(upload.path(), new State.StoredFile(upload.digest(), upload.role())));
+          progress.uploaded(upload);
+        });
+    StepRunner runner = new StepRunner(destination, plan, journal, guard, retrier);
+    List<Result> results =
+        new Schedule(
+                plan,
+                step -> {
+                  started.add(step.address());
+                  return runner.run(step);
+                },
+                progress)
+            .run();
+    if (succeeded(results)) {
+      Map<String, Upload.Role> leftovers = new TreeMap<>(plan.files().leftovers());
+      // A run may have started on the old libraries since the plan was made.
+      if (leftovers.containsValue(Upload.Role.LIBRARY)
+          && !Activity.running(destination, journal.look(State::copy)).isEmpty()) {
+        leftovers.values().removeIf(Upload.Role.LIBRARY::equals);
+      }
+      deleteFiles(leftovers);
+    }
+    return results;
+  }
+
+  private void deleteFiles(Map<String, Upload.Role> files) {
+    Workers.forEach(
+        files.entrySet(),
+        file -> {
+          guard.confirm();
+          destination.site().files().delete(file.getKey(), file.getValue());
+          journal.change(state -> state.files().remove(file.getKey()));
+        });
+  }
+
+  private void close(boolean succeeded) {
+    journal.change(
+        state -> {
+          for (Step step : plan.steps()) {
+            if (!started.contains(step.address())) {
+              state.intents().remove(step.address());
+              step.entry()
+                  .ifPresent(
+                      entry -> state.put(entry.declared(entry.dependsOn(), step.preventDestroy())));
+            }
+          }
+          if (succeeded && plan.options().selected().isEmpty()) {
+            state.belongTo(destination.bundle().name(), destination.bundle().target());
+          }
+        });
+    Publication.save(destination, plan, journal, guard, succeeded);
+  }
+
+  private void removeSite() {
+    guard.confirm();
+    guard.stopRenewing();
+    destination.site().remove(plan.surveyed().entries().keySet());
+    destination.store().delete();
+  }
+}

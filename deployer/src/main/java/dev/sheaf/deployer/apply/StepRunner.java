@@ -1,0 +1,256 @@
+package dev.sheaf.deployer.apply;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.deployer.calls.Backoff;
+import dev.sheaf.deployer.diff.Change;
+import dev.sheaf.deployer.diff.WriteCheck;
+import dev.sheaf.deployer.plan.Action;
+import dev.sheaf.deployer.plan.Blame;
+import dev.sheaf.deployer.plan.Destination;
+import dev.sheaf.deployer.plan.Judge;
+import dev.sheaf.deployer.plan.Observed;
+import dev.sheaf.deployer.plan.Payload;
+import dev.sheaf.deployer.plan.Plan;
+import dev.sheaf.deployer.plan.Step;
+import dev.sheaf.deployer.plan.Subject;
+import dev.sheaf.deployer.state.Entry;
+import dev.sheaf.deployer.state.Guard;
+import dev.sheaf.deployer.state.Intent;
+import dev.sheaf.deployer.state.Journal;
+import dev.sheaf.deployer.state.State;
+import dev.sheaf.model.Address;
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Json;
+import dev.sheaf.model.Match;
+import dev.sheaf.model.SheafException;
+import dev.sheaf.model.deploy.FieldPath;
+import dev.sheaf.model.deploy.Live;
+import dev.sheaf.model.deploy.Resource;
+import dev.sheaf.model.deploy.Retrier;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+
+/** Carries out single steps, and keeps the journal true whatever happens to them. */
+final class StepRunner {
+  private static final int READ_BACK_ATTEMPTS = 4;
+
+  private final Destination destination;
+  private final Plan plan;
+  private final Journal journal;
+  private final Guard guard;
+  private final Retrier retrier;
+  private final Map<Address, Observed> current;
+
+  StepRunner(Destination destination, Plan plan, Journal journal, Guard guard, Retrier retrier) {
+    this.destination = destination;
+    this.plan = plan;
+    this.journal = journal;
+    this.guard = guard;
+    this.retrier = retrier;
+    this.current = new ConcurrentHashMap<>(plan.observed());
+  }
+
+  static Intent intentOf(Step step, Subject subject, ObjectNode sealed) {
+    return new Intent(
+        step.address(),
+        subject.platform(),
+        sealed,
+        subject.mark(),
+        step.resource().orElseThrow().dependsOn(),
+        step.preventDestroy());
+  }
+
+  Result run(Step step) {
+    try {
+      return step.resource().isPresent() ? converge(step, step.resource().get()) : remove(step);
+    } catch (SheafException e) {
+      String verb =
+          step.action() == Action.SKIP || step.action() == Action.RECORD
+              ? "update"
+              : step.action().name().toLowerCase(Locale.ROOT);
+      return new Result(
+          step.address(),
+          step.action(),
+          Result.Status.FAILED,
+          "",
+          Blame.on(step.address(), step.resource(), verb, e));
+    }
+  }
+
+  private Result remove(Step step) {
+    Entry entry = step.entry().orElseThrow();
+    if (step.action() == Action.DELETE) {
+      guard.confirm();
+      destination.subject(entry).client().delete(entry.id(), entry.sent());
+    }
+    journal.change(state -> state.entries().remove(step.address()));
+    return new Result(step.address(), step.action(), Result.Status.DONE, entry.id(), List.of());
+  }
+
+  private Result converge(Step planned, Resource resource) {
+    Subject subject = destination.subject(resource);
+    Payload payload =
+        Payload.of(
+            resource, address -> Optional.ofNullable(current.get(address)).map(Observed::live));
+    Judge judge =
+        Judge.of(
+            destination,
+            plan.surveyed(),
+            resource,
+            payload,
+            planned
+                .entry()
+                .map(entry -> List.of(entry.sent(), entry.readBack()))
+                .orElse(List.of()));
+    if (planned.action() == Action.CREATE) {
+      return create(planned, subject, payload, judge);
+    }
+    // The values that other steps supplied decide what is really needed.
+    Entry entry = planned.entry().orElseThrow();
+    Observed live = Objects.requireNonNull(current.get(planned.address()));
+    Step step =
+        planned.wanted().equals(judge.wanted())
+            ? planned
+            : judge.converge(entry, live, Optional.empty());
+    if (step.action() == Action.RECREATE && planned.action() != Action.RECREATE) {
+      throw new SheafException(
+          Diagnostic.error(
+                  "apply.unplanned",
+                  "a value that it refers to changed during the deploy, and it would have to be replaced")
+              .fixBy("Plan and deploy again."));
+    }
+    if (planned.action() == Action.RECREATE
+        && (step.action() == Action.RECREATE || subject.read(live.id()).isEmpty())) {
+      guard.confirm();
+      subject.client().delete(live.id(), entry.sent());
+      journal.change(state -> state.entries().remove(planned.address()));
+      return create(planned, subject, payload, judge);
+    }
+    if (step.action() == Action.UPDATE || step.action() == Action.RENAME) {
+      return update(step, subject, payload, judge, live);
+    }
+    Entry recorded = step.entry().orElseThrow();
+    settle(recorded.declared(resource.dependsOn(), planned.preventDestroy()));
+    return new Result(step.address(), step.action(), Result.Status.DONE, entry.id(), List.of());
+  }
+
+  private Result create(Step step, Subject subject, Payload payload, Judge judge) {
+    String id;
+    if (step.address().isAttachment()) {
+      id =
+          subject
+              .client()
+              .attachedTo(Objects.requireNonNull(current.get(step.address().resource())).live());
+      guard.confirm();
+      subject
+          .client()
+          .update(new Live(id, Json.object(), Json.object()), payload.json(), List.of());
+    } else {
+      Creation creation = new Creation(subject, journal, guard, retrier);
+      creation.intend(intentOf(step, subject, judge.wanted()), payload.json());
+      id = creation.create(payload.json(), step.entry().map(Entry::id).orElse(""));
+      Observed unread =
+          new Observed(new Live(id, Json.object(), Json.object()), Json.object(), subject.mark());
+      settle(judge.written(unread, step.preventDestroy()).in(Entry.Condition.UNFINISHED));
+      subject.client().finishCreate(id, subject.stamp(payload.json()));
+    }
+    Entry entry = judge.written(readBack(subject, id), step.preventDestroy());
+    settle(entry);
+    return done(step, entry, WriteCheck.ofCreate(subject.rules(), entry.sent(), entry.readBack()));
+  }
+
+  private Result update(Step step, Subject subject, Payload payload, Judge judge, Observed live) {
+    Entry before = step.entry().orElseThrow();
+    if (step.action() == Action.RENAME) {
+      new Creation(subject, journal, guard, retrier)
+          .intend(intentOf(step, subject, judge.wanted()), payload.json());
+    }
+    guard.confirm();
+    String id =
+        subject
+            .client()
+            .update(
+                live.live(),
+                subject.stamp(payload.json()),
+                step.changes().stream().map(Change::path).toList());
+    Entry after = judge.written(readBack(subject, id), step.preventDestroy());
+    WriteCheck check =
+        WriteCheck.ofUpdate(
+            judge.compare(before, live),
+            step.changes(),
+            after.readBack(),
+            step.resource().orElseThrow().raw());
+    if (!check.ignored().isEmpty()) {
+      throw new SheafException(
+          Diagnostic.error(
+                  "apply.ignored",
+                  "the service accepted the write but did not change " + list(check.ignored()))
+              .because("It reads back as before, so the change stays in the plan.")
+              .fixBy(
+                  "Deploy again. If the service insists on its value, write that value in the bundle."));
+    }
+    settle(after);
+    return done(step, after, check);
+  }
+
+  private Observed readBack(Subject subject, String id) {
+    for (int attempt = 1; attempt <= READ_BACK_ATTEMPTS; attempt++) {
+      Optional<Observed> live = subject.read(id);
+      if (live.isPresent()) {
+        current.put(subject.address(), live.get());
+        return live.get();
+      }
+      retrier.pause(Backoff.pauseAfter(attempt, Duration.ZERO));
+    }
+    throw new SheafException(
+        "apply.vanished", "the service accepted the write, but then had no " + id);
+  }
+
+  private void settle(Entry entry) {
+    journal.change(
+        state -> {
+          state.put(entry);
+          state.intents().remove(entry.address());
+          state.released().remove(State.objectKey(entry.address(), entry.id()));
+        });
+  }
+
+  private static Result done(Step step, Entry entry, WriteCheck check) {
+    List<Diagnostic> warnings = new ArrayList<>();
+    if (!check.altered().isEmpty()) {
+      warnings.add(
+          Diagnostic.warning(
+                  "apply.altered",
+                  step.address() + " did not read back as sent: " + list(check.altered()))
+              .because(
+                  "The service stored another value or none. That is now the value that drift is measured from."));
+    }
+    if (!check.kept().isEmpty()) {
+      warnings.add(
+          Diagnostic.warning(
+                  "apply.kept",
+                  step.address() + " keeps what the bundle does not set: " + list(check.kept()))
+              .fixBy("To control these fields, set them in the bundle."));
+    }
+    Match declaration = step.resource().orElseThrow().declaration();
+    return new Result(
+        step.address(),
+        step.action(),
+        Result.Status.DONE,
+        entry.id(),
+        warnings.stream().map(warning -> warning.atKey(declaration)).toList());
+  }
+
+  private static String list(List<FieldPath> fields) {
+    String first =
+        fields.stream().limit(5).map(FieldPath::toString).collect(Collectors.joining(", "));
+    return fields.size() > 5 ? first + " and " + (fields.size() - 5) + " more" : first;
+  }
+}

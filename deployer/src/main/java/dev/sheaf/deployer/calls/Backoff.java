@@ -1,0 +1,85 @@
+package dev.sheaf.deployer.calls;
+
+import dev.sheaf.model.deploy.ApiException;
+import dev.sheaf.model.deploy.CancelledException;
+import dev.sheaf.model.deploy.Retrier;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** Retries with growing, jittered pauses. */
+public final class Backoff implements Retrier {
+  /** How many times a call that fails or gets no answer is made. */
+  public static final int ATTEMPTS = 5;
+
+  private static final int THROTTLED_ATTEMPTS = 10;
+  private static final int UNREACHABLE_ATTEMPTS = 3;
+  private static final Duration FIRST_PAUSE = Duration.ofMillis(500);
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(60);
+
+  private final Consumer<Duration> sleeper;
+
+  /**
+   * Makes the policy.
+   *
+   * @param sleeper does the waiting, such as {@link #sleep}
+   */
+  public Backoff(Consumer<Duration> sleeper) {
+    this.sleeper = sleeper;
+  }
+
+  /** Really waits. */
+  public static void sleep(Duration duration) {
+    try {
+      Thread.sleep(duration.toMillis());
+    } catch (InterruptedException e) {
+      throw new CancelledException();
+    }
+  }
+
+  /** The pause after a failed attempt, counted from 1. It honours the service, within a bound. */
+  public static Duration pauseAfter(int attempt, Duration retryAfter) {
+    long millis = FIRST_PAUSE.toMillis() << Math.min(attempt - 1, 6);
+    Duration jittered =
+        Duration.ofMillis(millis + ThreadLocalRandom.current().nextLong(millis / 2));
+    return Collections.min(List.of(LONGEST_PAUSE, Collections.max(List.of(jittered, retryAfter))));
+  }
+
+  @Override
+  public <T> T repeatable(Supplier<T> request) {
+    return send(request, ATTEMPTS);
+  }
+
+  @Override
+  public <T> T once(Supplier<T> request) {
+    return send(request, 1);
+  }
+
+  @Override
+  public void pause(Duration duration) {
+    sleeper.accept(duration);
+  }
+
+  private <T> T send(Supplier<T> request, int uncertainAttempts) {
+    for (int attempt = 1; ; attempt++) {
+      try {
+        return request.get();
+      } catch (ApiException e) {
+        int allowed =
+            switch (e.failure()) {
+              case THROTTLED -> THROTTLED_ATTEMPTS;
+              case UNREACHABLE -> UNREACHABLE_ATTEMPTS;
+              case UNCERTAIN -> uncertainAttempts;
+              case GONE, EXISTS, REFUSED -> 1;
+            };
+        if (attempt >= allowed) {
+          throw e;
+        }
+        pause(pauseAfter(attempt, e.retryAfter()));
+      }
+    }
+  }
+}

@@ -1,0 +1,31 @@
+package dev.sheaf.deployer.diff;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sheaf.model.deploy.FieldPath;
+
+/**
+ * One field that a deploy has to set right. Secrets in it are sealed; see {@link Seals#mask}.
+ *
+ * @param sent what the last deploy sent
+ * @param wanted what the bundle says now
+ * @param live what the platform has now
+ * @param edited whether the bundle changed it
+ * @param drifted whether something else changed it on the platform
+ */
+public record Change(
+    FieldPath path,
+    JsonNode sent,
+    JsonNode wanted,
+    JsonNode live,
+    boolean edited,
+    boolean drifted,
+    Effect effect) {
+  /** What it takes, from least to most. */
+  public enum Effect {
+    /** The platform has the wanted value already. */
+    NONE,
+    UPDATE,
+    RENAME,
+    REPLACE
+  }
+}

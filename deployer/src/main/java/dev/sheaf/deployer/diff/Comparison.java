@@ -1,0 +1,82 @@
+package dev.sheaf.deployer.diff;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.model.deploy.FieldPath;
+import dev.sheaf.model.deploy.KindRules;
+import dev.sheaf.model.deploy.Trait;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * The four views of one object. A change is wanted against sent, and drift is live against read
+ * back. Neither compares our words with the service's, so its defaults and respellings never show.
+ *
+ * @param readBack what the service answered right after {@code sent} was written
+ */
+public record Comparison(
+    KindRules rules, ObjectNode sent, ObjectNode readBack, ObjectNode wanted, ObjectNode live) {
+  public List<Change> changes() {
+    Differ differ = new Differ(rules);
+    List<FieldPath> edits =
+        differ.between(sent, wanted, Differ.Tolerance.EXACT).stream()
+            .map(Difference::path)
+            .toList();
+    List<FieldPath> drifts =
+        differ.between(readBack, live, Differ.Tolerance.READINGS).stream()
+            .filter(drift -> !rules.has(Trait.VOLATILE, drift.path()))
+            .map(Difference::path)
+            .toList();
+    List<Change> changes = new ArrayList<>();
+    for (FieldPath edit : edits) {
+      changes.add(change(edit, true, drifts.stream().anyMatch(drift -> drift.startsWith(edit))));
+    }
+    for (FieldPath drift : drifts) {
+      if (edits.stream().noneMatch(drift::startsWith)) {
+        changes.add(change(drift, false, true));
+      }
+    }
+    return changes;
+  }
+
+  private Change change(FieldPath path, boolean edited, boolean drifted) {
+    Differ differ = new Differ(rules);
+    Set<FieldPath> leaves = new LinkedHashSet<>(differ.leaves(path, path.in(wanted)).keySet());
+    leaves.addAll(differ.leaves(path, path.in(sent)).keySet());
+    Change.Effect effect = Change.Effect.UPDATE;
+    if (leaves.stream().anyMatch(leaf -> rules.has(Trait.REPLACES, leaf) && needsWriting(leaf))) {
+      effect = Change.Effect.REPLACE;
+    } else if (alreadySet(path) && leaves.stream().noneMatch(this::unreadable)) {
+      effect = Change.Effect.NONE;
+    } else if (!leaves.isEmpty() && rules.has(Trait.RENAMES, path)) {
+      effect = Change.Effect.RENAME;
+    }
+    return new Change(path, path.in(sent), path.in(wanted), path.in(live), edited, drifted, effect);
+  }
+
+  /** Whether a scalar that the bundle sets, or used to, is itself wrong on the platform. */
+  private boolean needsWriting(FieldPath leaf) {
+    Differ differ = new Differ(rules);
+    boolean edited = !differ.same(leaf, leaf.in(sent), leaf.in(wanted), Differ.Tolerance.EXACT);
+    if (unreadable(leaf)) {
+      return edited;
+    }
+    boolean drifted =
+        !differ.same(leaf, leaf.in(readBack), leaf.in(live), Differ.Tolerance.READINGS);
+    return (edited || drifted)
+        && !differ.same(leaf, leaf.in(wanted), leaf.in(live), Differ.Tolerance.ECHO);
+  }
+
+  private boolean alreadySet(FieldPath path) {
+    return new Differ(rules).same(path, path.in(wanted), path.in(live), Differ.Tolerance.EXACT);
+  }
+
+  /** Whether the live value says nothing about what was sent. */
+  private boolean unreadable(FieldPath leaf) {
+    return rules.has(Trait.WRITE_ONLY, leaf)
+        || rules.has(Trait.OPAQUE, leaf)
+        || (!Differ.empty(leaf.in(sent), Differ.Tolerance.ECHO)
+            && leaf.in(readBack).isMissingNode());
+  }
+}

@@ -1,0 +1,92 @@
+package dev.sheaf.deployer.diff;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.model.deploy.FieldPath;
+import dev.sheaf.model.deploy.KindRules;
+import dev.sheaf.model.deploy.Trait;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * What the read-back says of a write.
+ *
+ * @param ignored fields that we changed and that are as they were: the write failed
+ * @param altered fields that came back as some third value or not at all, with no rule to say why
+ * @param kept fields that the bundle does not set, and that the service would not give up
+ */
+public record WriteCheck(List<FieldPath> ignored, List<FieldPath> altered, List<FieldPath> kept) {
+  public static WriteCheck ofCreate(KindRules rules, ObjectNode wanted, ObjectNode after) {
+    List<FieldPath> altered =
+        new Differ(rules)
+            .between(wanted, after, Differ.Tolerance.ECHO).stream()
+                .flatMap(
+                    difference ->
+                        new Differ(rules)
+                            .leaves(difference.path(), difference.before()).keySet().stream())
+                .filter(leaf -> comparable(rules, leaf) && !echoes(rules, leaf, wanted, after))
+                .toList();
+    return new WriteCheck(List.of(), altered, List.of());
+  }
+
+  /**
+   * Checks an update.
+   *
+   * @param raw the fields that the schema does not know, and the service may not return
+   */
+  public static WriteCheck ofUpdate(
+      Comparison before, List<Change> changes, ObjectNode after, JsonNode raw) {
+    KindRules rules = before.rules();
+    Differ differ = new Differ(rules);
+    WriteCheck check = new WriteCheck(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+    boolean nothingMoved =
+        differ.same(FieldPath.ROOT, before.live(), after, Differ.Tolerance.READINGS);
+    for (Change change : changes) {
+      Set<FieldPath> leaves = new LinkedHashSet<>();
+      Stream.of(change.wanted(), change.sent(), change.live())
+          .forEach(side -> leaves.addAll(differ.leaves(change.path(), side).keySet()));
+      for (FieldPath leaf : leaves) {
+        if (comparable(rules, leaf) && !echoes(rules, leaf, before.wanted(), after)) {
+          check.sort(before, leaf, leaf.in(after), nothingMoved && leaf.in(raw).isMissingNode());
+        }
+      }
+    }
+    return check;
+  }
+
+  /** Files a scalar that did not come back as it was sent. */
+  private void sort(Comparison before, FieldPath leaf, JsonNode after, boolean absenceIsFailure) {
+    Differ differ = new Differ(before.rules());
+    boolean unmoved = differ.same(leaf, leaf.in(before.live()), after, Differ.Tolerance.READINGS);
+    boolean edited =
+        !differ.same(
+            leaf, leaf.in(before.sent()), leaf.in(before.wanted()), Differ.Tolerance.EXACT);
+    if (!edited
+        && differ.same(leaf, leaf.in(before.readBack()), after, Differ.Tolerance.READINGS)) {
+      return;
+    }
+    if (leaf.in(before.wanted()).isMissingNode()) {
+      if (unmoved && !before.rules().has(Trait.FILLED, leaf)) {
+        (edited || before.rules().has(Trait.NEVER_FILLED, leaf) ? ignored : kept).add(leaf);
+      }
+    } else if (after.isMissingNode()) {
+      boolean neverReturned =
+          !leaf.in(before.sent()).isMissingNode() && leaf.in(before.readBack()).isMissingNode();
+      (absenceIsFailure && !neverReturned ? ignored : altered).add(leaf);
+    } else {
+      (unmoved ? ignored : altered).add(leaf);
+    }
+  }
+
+  private static boolean comparable(KindRules rules, FieldPath leaf) {
+    return Stream.of(Trait.WRITE_ONLY, Trait.OPAQUE, Trait.VOLATILE)
+        .noneMatch(trait -> rules.has(trait, leaf));
+  }
+
+  private static boolean echoes(KindRules rules, FieldPath leaf, JsonNode wanted, JsonNode after) {
+    return new Differ(rules).same(leaf, leaf.in(wanted), leaf.in(after), Differ.Tolerance.ECHO);
+  }
+}

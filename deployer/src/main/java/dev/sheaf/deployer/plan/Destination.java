@@ -1,0 +1,62 @@
+package dev.sheaf.deployer.plan;
+
+import dev.sheaf.deployer.state.Entry;
+import dev.sheaf.model.Address;
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.SheafException;
+import dev.sheaf.model.deploy.CompiledBundle;
+import dev.sheaf.model.deploy.Connection;
+import dev.sheaf.model.deploy.KindRules;
+import dev.sheaf.model.deploy.Resource;
+import dev.sheaf.model.deploy.Service;
+import dev.sheaf.model.deploy.Site;
+import dev.sheaf.model.deploy.StateStore;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * A bundle, and where it goes.
+ *
+ * @param services by platform name
+ * @param connections gives the one connection to a platform, by its name
+ * @param site the space of the target's own platform
+ */
+public record Destination(
+    CompiledBundle bundle,
+    Map<String, Service> services,
+    Function<String, Connection> connections,
+    Site site,
+    StateStore store) {
+  public Subject subject(Resource resource) {
+    return subject(resource.platform(), resource.address());
+  }
+
+  public Subject subject(Entry entry) {
+    return subject(entry.platform(), entry.address());
+  }
+
+  public Subject subject(String platform, Address address) {
+    KindRules rules =
+        rules(platform, address)
+            .orElseThrow(
+                () ->
+                    new SheafException(
+                        Diagnostic.error(
+                                "state.unknown-kind",
+                                "the state holds "
+                                    + address
+                                    + ", a kind that this Sheaf cannot deploy")
+                            .fixBy("Upgrade Sheaf.")));
+    return new Subject(
+        address,
+        platform,
+        rules,
+        connections.apply(platform).client(address),
+        bundle.markOf(address));
+  }
+
+  Optional<KindRules> rules(String platform, Address address) {
+    return Optional.ofNullable(services.get(platform)).flatMap(service -> service.rules(address));
+  }
+}

@@ -1,0 +1,59 @@
+package dev.sheaf.deployer.plan;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Looks for objects by name and by owner mark, from one listing of a kind where that is cheaper.
+ */
+final class Finder {
+  private record Listing(
+      Map<List<String>, List<Observed>> byName, Map<String, List<Observed>> byMark) {}
+
+  private final Map<String, Listing> listings = new ConcurrentHashMap<>();
+
+  /** Lists the subject's kind, if it can be listed, and gives all that carries a mark. */
+  List<Observed> list(Subject subject) {
+    Optional<List<Observed>> all =
+        subject.client().all().map(found -> found.stream().map(subject::observe).toList());
+    all.ifPresent(
+        found ->
+            listings.put(
+                subject.address().kind(),
+                new Listing(
+                    found.stream()
+                        .collect(
+                            Collectors.groupingBy(each -> subject.rules().nameOf(each.fields()))),
+                    found.stream().collect(Collectors.groupingBy(Observed::mark)))));
+    return all.orElse(List.of()).stream().filter(each -> !each.mark().isEmpty()).toList();
+  }
+
+  List<Observed> namesakes(Subject subject, ObjectNode payload) {
+    Listing listing = listings.get(subject.address().kind());
+    return listing == null
+        ? subject.namesakes(payload)
+        : listing.byName.getOrDefault(subject.rules().nameOf(payload), List.of());
+  }
+
+  /** The objects that carry one of the marks. Namesakes come first: a copy has the mark too. */
+  List<Observed> marked(Subject subject, List<Observed> namesakes, Set<String> marks) {
+    Map<String, List<Observed>> listed =
+        Optional.ofNullable(listings.get(subject.address().kind()))
+            .map(Listing::byMark)
+            .orElse(Map.of());
+    Map<String, Observed> found = new LinkedHashMap<>();
+    Stream.concat(
+            namesakes.stream(),
+            marks.stream().sorted().flatMap(mark -> listed.getOrDefault(mark, List.of()).stream()))
+        .filter(each -> !each.mark().isEmpty() && marks.contains(each.mark()))
+        .forEach(each -> found.putIfAbsent(each.id(), each));
+    return List.copyOf(found.values());
+  }
+}

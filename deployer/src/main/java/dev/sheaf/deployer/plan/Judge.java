@@ -1,0 +1,187 @@
+package dev.sheaf.deployer.plan;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.deployer.diff.Adoption;
+import dev.sheaf.deployer.diff.Change;
+import dev.sheaf.deployer.diff.Comparison;
+import dev.sheaf.deployer.diff.Seals;
+import dev.sheaf.deployer.state.Entry;
+import dev.sheaf.deployer.state.State;
+import dev.sheaf.model.Address;
+import dev.sheaf.model.Json;
+import dev.sheaf.model.deploy.Resource;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/** Decides the step for one resource of the bundle. It makes no calls. */
+public final class Judge {
+  private final Subject subject;
+  private final Resource resource;
+  private final Payload payload;
+  private final Seals seals;
+
+  /**
+   * Prepares to judge.
+   *
+   * @param earlier sealed payloads of the same object, whose secrets are still secrets
+   */
+  public Judge(
+      Subject subject, Resource resource, Payload payload, Seals seals, List<ObjectNode> earlier) {
+    this.subject = subject;
+    this.resource = resource;
+    this.payload = payload;
+    this.seals = seals;
+    payload.secrets().forEach(seals::learn);
+    earlier.forEach(seals::learn);
+    seals.learn(seals.seal(payload.json()));
+  }
+
+  public static Judge of(
+      Destination destination,
+      State state,
+      Resource resource,
+      Payload payload,
+      List<ObjectNode> earlier) {
+    Subject subject = destination.subject(resource);
+    return new Judge(
+        subject,
+        resource,
+        payload,
+        new Seals(
+            subject.rules(), state.identity().salt(), destination.bundle().resolved().secrets()),
+        earlier);
+  }
+
+  public ObjectNode wanted() {
+    return seals.seal(payload.json());
+  }
+
+  public ObjectNode seal(ObjectNode fields) {
+    return seals.seal(fields);
+  }
+
+  public Comparison compare(Entry entry, Observed live) {
+    return new Comparison(
+        subject.rules(), seal(entry.sent()), seal(entry.readBack()), wanted(), seal(live.fields()));
+  }
+
+  /** The record of an object that has just been written and read back. */
+  public Entry written(Observed after, boolean preventDestroy) {
+    return new Entry(
+        subject.address(),
+        subject.platform(),
+        after.id(),
+        wanted(),
+        seal(after.fields()),
+        subject.mark(),
+        after.mark(),
+        resource.dependsOn(),
+        preventDestroy,
+        Entry.Condition.SETTLED);
+  }
+
+  /** A record for an object that has none. */
+  Entry adopt(Observed live, ObjectNode hint, boolean preventDestroy) {
+    Entry entry = written(live, preventDestroy).marked(live.mark(), live.mark());
+    return entry.holding(
+        new Adoption(subject.rules()).presumeSent(entry.readBack(), wanted(), seal(hint)),
+        entry.readBack());
+  }
+
+  /** The step for an object that does not exist. It may once have. */
+  Step create(Optional<Entry> vanished) {
+    return new Step(
+        subject.address(),
+        Action.CREATE,
+        Optional.of(resource),
+        vanished,
+        wanted(),
+        Json.object(),
+        payload.unknown(),
+        List.of(),
+        vanished.isPresent() ? List.of("it no longer exists") : List.of(),
+        "",
+        vanished.isPresent());
+  }
+
+  /**
+   * The step for an object that exists.
+   *
+   * @param container what holds it and is about to be deleted, if anything is
+   */
+  public Step converge(Entry entry, Observed live, Optional<Address> container) {
+    Comparison comparison = compare(entry, live);
+    List<Change> changes = comparison.changes();
+    Change.Effect effect =
+        changes.stream()
+            .map(Change::effect)
+            .max(Comparator.naturalOrder())
+            .orElse(Change.Effect.NONE);
+    List<String> remarks = new ArrayList<>();
+    boolean markDrifted = !live.mark().equals(entry.markReadBack());
+    boolean markMoved = markDrifted || !entry.mark().equals(subject.mark());
+    boolean markDue =
+        markMoved
+            && !live.mark().equals(subject.mark())
+            && subject.rules().interruption().isEmpty();
+    boolean unfinished = entry.condition() == Entry.Condition.UNFINISHED;
+    Action action =
+        switch (effect) {
+          case REPLACE -> Action.RECREATE;
+          case RENAME -> Action.RENAME;
+          case UPDATE -> Action.UPDATE;
+          case NONE -> markDue || unfinished ? Action.UPDATE : Action.SKIP;
+        };
+    if (container.isPresent()) {
+      action = Action.RECREATE;
+      remarks.add("it is deleted along with " + container.get());
+    }
+    if (action == Action.UPDATE) {
+      note(remarks, unfinished, "the last deploy did not finish writing it");
+      note(
+          remarks,
+          markDue,
+          markDrifted
+              ? "its owner mark was changed outside Sheaf"
+              : "it gets this deployment's owner mark");
+      note(remarks, !subject.rules().interruption().isEmpty(), subject.rules().interruption());
+    }
+    Entry recorded = entry.holding(comparison.sent(), comparison.readBack());
+    if (action == Action.SKIP) {
+      recorded =
+          recorded
+              .declared(resource.dependsOn(), entry.preventDestroy())
+              .marked(subject.mark(), live.mark());
+      recorded =
+          changes.isEmpty() ? recorded : recorded.holding(comparison.wanted(), comparison.live());
+      action = recorded.equals(entry) ? Action.SKIP : Action.RECORD;
+    }
+    boolean drifted = (markDrifted && markDue) || changes.stream().anyMatch(Change::drifted);
+    String loss = action == Action.RECREATE ? subject.rules().loss(entry.sent()) : "";
+    Step step =
+        new Step(
+            subject.address(),
+            action,
+            Optional.of(resource),
+            Optional.of(recorded),
+            comparison.wanted(),
+            comparison.live(),
+            payload.unknown(),
+            changes,
+            remarks,
+            loss,
+            drifted);
+    return step.preventDestroy() == entry.preventDestroy()
+        ? step
+        : step.remarking(
+            List.of("prevent_destroy is turned " + (step.preventDestroy() ? "on" : "off")));
+  }
+
+  private static void note(List<String> remarks, boolean applies, String remark) {
+    if (applies) {
+      remarks.add(remark);
+    }
+  }
+}

@@ -1,0 +1,142 @@
+package dev.sheaf.deployer.plan;
+
+import dev.sheaf.deployer.state.Entry;
+import dev.sheaf.model.Address;
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.SheafException;
+import dev.sheaf.model.deploy.Resource;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** Orders addresses so that each comes after those that it waits for. */
+final class Ordering {
+  private Ordering() {}
+
+  /** Groups whose members wait only for earlier groups. A ring is an error. */
+  static List<List<Address>> levels(
+      Map<Address, ? extends Collection<Address>> waits, Map<Address, Resource> resources) {
+    Map<Address, Integer> pending = new TreeMap<>();
+    Map<Address, List<Address>> waiters = new HashMap<>();
+    waits.forEach(
+        (address, earlier) -> {
+          List<Address> known = earlier.stream().filter(waits::containsKey).distinct().toList();
+          pending.put(address, known.size());
+          known.forEach(
+              each -> waiters.computeIfAbsent(each, unused -> new ArrayList<>()).add(address));
+        });
+    List<List<Address>> levels = new ArrayList<>();
+    List<Address> level =
+        pending.entrySet().stream()
+            .filter(each -> each.getValue() == 0)
+            .map(Map.Entry::getKey)
+            .toList();
+    while (!level.isEmpty()) {
+      levels.add(level);
+      level.forEach(pending::remove);
+      Set<Address> next = new TreeSet<>();
+      for (Address done : level) {
+        waiters.getOrDefault(done, List.of()).stream()
+            .filter(waiter -> pending.merge(waiter, -1, Integer::sum) == 0)
+            .forEach(next::add);
+      }
+      level = List.copyOf(next);
+    }
+    if (!pending.isEmpty()) {
+      throw ring(pending.keySet(), waits, resources);
+    }
+    return levels;
+  }
+
+  /** What each step waits for. */
+  static Map<Address, Set<Address>> waits(
+      Map<Address, Step> steps,
+      Map<Address, Address> inheritedNames,
+      Predicate<Step> livesInContainer) {
+    Map<Address, Set<Address>> waits = new TreeMap<>();
+    steps.forEach(
+        (address, step) -> {
+          Set<Address> earlier =
+              new TreeSet<>(step.resource().map(Resource::dependsOn).orElse(List.of()));
+          Optional.ofNullable(inheritedNames.get(address)).ifPresent(earlier::add);
+          if (step.action() == Action.RECREATE && livesInContainer.test(step)) {
+            earlier.addAll(deletedDependencies(step, steps));
+          }
+          earlier.retainAll(steps.keySet());
+          waits.put(address, earlier);
+        });
+    // An object is deleted after what used to refer to it has let go, unless that waits for it.
+    steps.forEach(
+        (address, step) -> {
+          for (Address deleted : deletedDependencies(step, steps)) {
+            if (!closure(Set.of(address), each -> waits.getOrDefault(each, Set.of()))
+                .contains(deleted)) {
+              Objects.requireNonNull(waits.get(deleted)).add(address);
+            }
+          }
+        });
+    return waits;
+  }
+
+  /** The addresses, and all that can be reached from them. */
+  static Set<Address> closure(
+      Set<Address> start, Function<Address, ? extends Collection<Address>> next) {
+    Set<Address> reached = new HashSet<>(start);
+    Deque<Address> open = new ArrayDeque<>(start);
+    while (!open.isEmpty()) {
+      next.apply(open.pop()).stream().filter(reached::add).forEach(open::push);
+    }
+    return reached;
+  }
+
+  private static List<Address> deletedDependencies(Step step, Map<Address, Step> steps) {
+    return step.entry().map(Entry::dependsOn).orElse(List.of()).stream()
+        .filter(
+            old ->
+                Optional.ofNullable(steps.get(old))
+                    .filter(other -> other.action() == Action.DELETE)
+                    .isPresent())
+        .toList();
+  }
+
+  private static SheafException ring(
+      Set<Address> stuck,
+      Map<Address, ? extends Collection<Address>> waits,
+      Map<Address, Resource> resources) {
+    List<Address> trail = new ArrayList<>();
+    Address at = stuck.iterator().next();
+    while (!trail.contains(at)) {
+      trail.add(at);
+      at =
+          Objects.requireNonNull(waits.get(at)).stream()
+              .filter(stuck::contains)
+              .findFirst()
+              .orElseThrow();
+    }
+    String ring =
+        trail.subList(trail.indexOf(at), trail.size()).stream()
+                .map(address -> address + " -> ")
+                .collect(Collectors.joining())
+            + at;
+    Diagnostic error =
+        Diagnostic.error("plan.ring", "these resources wait for each other in a ring: " + ring)
+            .fixBy("Remove one of the references, or make the change in two deploys.");
+    return new SheafException(
+        Optional.ofNullable(resources.get(at))
+            .map(resource -> error.atKey(resource.declaration()))
+            .orElse(error));
+  }
+}

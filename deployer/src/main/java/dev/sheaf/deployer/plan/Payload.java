@@ -1,0 +1,120 @@
+package dev.sheaf.deployer.plan;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.sheaf.model.Address;
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.FieldType;
+import dev.sheaf.model.Json;
+import dev.sheaf.model.Match;
+import dev.sheaf.model.Reference;
+import dev.sheaf.model.SheafException;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.ValuePath;
+import dev.sheaf.model.deploy.KindRules;
+import dev.sheaf.model.deploy.Live;
+import dev.sheaf.model.deploy.Resource;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+
+/**
+ * A resource's payload, with its references to other resources filled in as far as they are known.
+ *
+ * @param secrets the texts in it that were made from sensitive variables
+ * @param unknown the texts in it that still hold a reference
+ */
+public record Payload(ObjectNode json, List<String> secrets, Set<String> unknown) {
+  /**
+   * Fills in references.
+   *
+   * @param deployed gives a resource's live object, or nothing if it has yet to be made
+   */
+  public static Payload of(Resource resource, Function<Address, Optional<Live>> deployed) {
+    List<String> secrets = new ArrayList<>();
+    Set<String> unknown = new LinkedHashSet<>();
+    JsonNode json =
+        Json.of(
+            resource.payload(),
+            scalar -> {
+              JsonNode node = Json.of(scalar);
+              if (scalar instanceof Value.Deferred deferred) {
+                if (Reference.in(deferred.template()).stream()
+                    .filter(Payload::toResource)
+                    .allMatch(each -> deployed.apply(Address.of(each.path())).isPresent())) {
+                  node =
+                      resolve(new Match(resource.address().path(), deferred), deferred, deployed);
+                } else {
+                  unknown.add(node.asText());
+                }
+              }
+              if (scalar.origin().secret()) {
+                secrets.add(node.asText());
+              }
+              return node;
+            });
+    return new Payload((ObjectNode) json, secrets, unknown);
+  }
+
+  /** Whether the object's name can be looked up yet. */
+  public boolean named(KindRules rules) {
+    return rules.nameFields().stream()
+        .noneMatch(field -> unknown.contains(json.path(field).asText()));
+  }
+
+  private static boolean toResource(Reference reference) {
+    return reference.namespace().equals("resources");
+  }
+
+  private static JsonNode resolve(
+      Match at, Value.Deferred deferred, Function<Address, Optional<Live>> deployed) {
+    Function<Reference, JsonNode> outputs =
+        reference ->
+            output(at, reference, deployed.apply(Address.of(reference.path())).orElseThrow());
+    Optional<Reference> whole = Reference.whole(deferred.template());
+    if (whole.isEmpty() || deferred.type() == FieldType.STRING) {
+      return TextNode.valueOf(
+          Reference.finish(
+              deferred.template(),
+              each ->
+                  Optional.of(each)
+                      .filter(Payload::toResource)
+                      .map(outputs)
+                      .map(JsonNode::asText)));
+    }
+    JsonNode output = outputs.apply(whole.get());
+    if (deferred.type() != FieldType.INTEGER) {
+      return output;
+    }
+    try {
+      return Json.of(new Value.Num(Long.parseLong(output.asText()), deferred.origin()));
+    } catch (NumberFormatException e) {
+      throw new SheafException(
+          Diagnostic.error(
+                  "reference.type", whole.get() + " is not a number, which this field needs")
+              .at(at));
+    }
+  }
+
+  private static JsonNode output(Match at, Reference reference, Live live) {
+    ValuePath field = reference.path().after(3);
+    JsonNode output =
+        field.equals(ValuePath.of("id")) ? TextNode.valueOf(live.id()) : field.in(live.outputs());
+    if (output.isMissingNode() || output.isNull()) {
+      throw new SheafException(
+          Diagnostic.error(
+                  "reference.output",
+                  Address.of(reference.path()) + " has no " + field + " once deployed")
+              .at(at)
+              .suggesting(
+                  field.toString(),
+                  live.outputs().propertyStream().map(Map.Entry::getKey).toList()));
+    }
+    return output;
+  }
+}

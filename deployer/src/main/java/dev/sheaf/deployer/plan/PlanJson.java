@@ -1,0 +1,189 @@
+package dev.sheaf.deployer.plan;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.deployer.diff.Change;
+import dev.sheaf.deployer.diff.Differ;
+import dev.sheaf.deployer.diff.Seals;
+import dev.sheaf.deployer.state.Entry;
+import dev.sheaf.deployer.state.StateFormat;
+import dev.sheaf.model.Address;
+import dev.sheaf.model.Json;
+import dev.sheaf.model.Origin;
+import dev.sheaf.model.Sha256;
+import dev.sheaf.model.compile.Upload;
+import dev.sheaf.model.deploy.CompiledBundle;
+import dev.sheaf.model.deploy.FieldPath;
+import dev.sheaf.model.deploy.KindRules;
+import dev.sheaf.model.deploy.Resource;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.TreeSet;
+import java.util.function.Function;
+
+/** A plan as JSON: the Databricks CLI's shape, with what is Sheaf's own under {@code sheaf}. */
+public final class PlanJson {
+  static final int FORMAT_VERSION = 1;
+
+  private PlanJson() {}
+
+  /**
+   * Renders a plan that {@link SavedPlan} can later check.
+   *
+   * @param server tells one workspace from another, and any from the sandbox
+   */
+  public static ObjectNode of(Plan plan, CompiledBundle bundle, String server) {
+    ObjectNode json = Json.object().put("plan_version", 2).put("cli_version", "1.13.0");
+    if (plan.stored().serial() > 0) {
+      json.put("lineage", plan.stored().identity().lineage()).put("serial", plan.stored().serial());
+    }
+    ObjectNode steps = json.putObject("plan");
+    plan.steps().forEach(step -> steps.set("resources." + step.address(), step(step)));
+    ObjectNode own =
+        json.putObject("sheaf")
+            .put("format_version", FORMAT_VERSION)
+            .put("bundle", bundle.name())
+            .put("target", bundle.target())
+            .put("root", bundle.root())
+            .put("server", server)
+            .put("has_changes", !plan.isEmpty())
+            .put("allow_duplicates", plan.options().allowDuplicates())
+            .put("salt", plan.stored().identity().salt());
+    own.set("select", Json.array(new TreeSet<>(plan.options().selected())));
+    ObjectNode files = own.putObject("files").put("unchanged", plan.files().unchanged());
+    files.set("upload", Json.array(plan.files().uploads().stream().map(Upload::path).toList()));
+    files.set("delete", Json.array(plan.files().deletions()));
+    own.putObject("fingerprints")
+        .put(
+            "state",
+            plan.stored().serial() == 0 ? "none" : Sha256.of(StateFormat.encode(plan.stored())))
+        .put(
+            "bundle",
+            digest(
+                plan,
+                step ->
+                    step.resource().isPresent()
+                        ? Json.array().add(step.wanted()).add(step.preventDestroy())
+                        : NullNode.getInstance()))
+        .put(
+            "files",
+            Sha256.of(
+                bundle.resolved().uploads().stream()
+                    .map(upload -> upload.path() + " " + upload.digest())
+                    .sorted()
+                    .toArray(String[]::new)))
+        .put(
+            "live",
+            digest(
+                plan,
+                step ->
+                    Json.array()
+                        .add(step.entry().map(Entry::id).orElse(""))
+                        .add(step.action().name())
+                        .add(drift(step))));
+    return json;
+  }
+
+  /** Live values as far as they matter: a service may reorder or refresh the rest between reads. */
+  private static ArrayNode drift(Step step) {
+    ArrayNode values = Json.array();
+    step.changes().stream()
+        .sorted(Comparator.comparing(change -> change.path().toString()))
+        .forEach(
+            change ->
+                values
+                    .add(change.path().toString())
+                    .add(change.live().isMissingNode() ? NullNode.getInstance() : change.live()));
+    return values;
+  }
+
+  private static String digest(Plan plan, Function<Step, JsonNode> part) {
+    ObjectNode parts = Json.object();
+    plan.steps().forEach(step -> parts.set(step.address().toString(), part.apply(step)));
+    return Sha256.of(Json.bytes(Json.sorted(parts)));
+  }
+
+  private static ObjectNode step(Step step) {
+    ObjectNode json = Json.object().put("action", word(step.action()));
+    List<Address> dependencies = step.resource().map(Resource::dependsOn).orElse(List.of());
+    dependencies.forEach(
+        address ->
+            json.withArrayProperty("depends_on").addObject().put("node", "resources." + address));
+    if (step.resource().isPresent() && step.action() != Action.SKIP) {
+      ObjectNode next = json.putObject("new_state").set("value", Seals.mask(step.wanted()));
+      new Differ(KindRules.builder().build())
+          .leaves(FieldPath.ROOT, step.wanted())
+          .forEach(
+              (path, leaf) -> {
+                if (step.unknown().contains(leaf.asText())) {
+                  next.withObjectProperty("vars").set(path.toString(), leaf);
+                }
+              });
+    }
+    if (!step.live().isEmpty()) {
+      json.set("remote_state", Seals.mask(step.live()));
+    } else if (step.entry().isPresent() && !step.address().isAttachment()) {
+      json.put("gone", true);
+    }
+    step.changes()
+        .forEach(
+            change ->
+                json.withObjectProperty("changes")
+                    .set(change.path().toString(), change(step, change)));
+    ObjectNode own =
+        json.putObject("sheaf")
+            .put("action", step.action().name().toLowerCase(Locale.ROOT))
+            .put("drifted", step.drifted());
+    step.entry().ifPresent(entry -> own.put("id", entry.id()));
+    if (!step.loss().isEmpty()) {
+      own.put("loses", step.loss());
+    }
+    if (!step.remarks().isEmpty()) {
+      own.set("remarks", Json.array(step.remarks()));
+    }
+    return json;
+  }
+
+  private static ObjectNode change(Step step, Change change) {
+    ObjectNode json =
+        Json.object()
+            .put(
+                "action",
+                switch (change.effect()) {
+                  case NONE -> "skip";
+                  case UPDATE -> "update";
+                  case RENAME -> "update_id";
+                  case REPLACE -> "recreate";
+                });
+    if (change.effect() == Change.Effect.NONE || change.drifted()) {
+      json.put("reason", change.effect() == Change.Effect.NONE ? "remote_already_set" : "drift");
+    }
+    setIfPresent(json, "old", change.sent());
+    setIfPresent(json, "new", change.wanted());
+    setIfPresent(json, "remote", change.live());
+    step.causeOf(change)
+        .flatMap(Origin::location)
+        .ifPresent(span -> json.put("location", span.toString()));
+    return json;
+  }
+
+  private static void setIfPresent(ObjectNode json, String name, JsonNode sealed) {
+    if (!sealed.isMissingNode()) {
+      json.set(name, Seals.mask(sealed));
+    }
+  }
+
+  private static String word(Action action) {
+    return switch (action) {
+      case SKIP, RECORD, FORGET -> "skip";
+      case UPDATE -> "update";
+      case RENAME -> "update_id";
+      case CREATE -> "create";
+      case RECREATE -> "recreate";
+      case DELETE -> "delete";
+    };
+  }
+}

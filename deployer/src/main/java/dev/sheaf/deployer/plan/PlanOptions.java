@@ -1,0 +1,56 @@
+package dev.sheaf.deployer.plan;
+
+import dev.sheaf.model.Address;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+
+/**
+ * What to plan.
+ *
+ * @param selected only these, with what they depend on; none means all
+ * @param allowDuplicates create a resource although it is deployed under another root
+ * @param keepLibraries never delete an old wheel or jar
+ * @param salt for digests, if there is no state yet to supply one
+ * @param bindings existing objects to adopt, by id
+ */
+public record PlanOptions(
+    Goal goal,
+    Set<Address> selected,
+    boolean allowDuplicates,
+    boolean keepLibraries,
+    String salt,
+    Map<Address, String> bindings) {
+  /** What the plan is for. */
+  public enum Goal {
+    DEPLOY,
+    DESTROY,
+    /** To learn what is deployed: nothing that would stop a deploy is an error. */
+    INSPECT
+  }
+
+  public static PlanOptions of(Goal goal) {
+    return new PlanOptions(goal, Set.of(), false, false, UUID.randomUUID().toString(), Map.of());
+  }
+
+  public PlanOptions selecting(Set<Address> addresses) {
+    return new PlanOptions(goal, addresses, allowDuplicates, keepLibraries, salt, bindings);
+  }
+
+  public PlanOptions allowingDuplicates(boolean allow) {
+    return new PlanOptions(goal, selected, allow, keepLibraries, salt, bindings);
+  }
+
+  public PlanOptions keepingLibraries(boolean keep) {
+    return new PlanOptions(goal, selected, allowDuplicates, keep, salt, bindings);
+  }
+
+  public PlanOptions salted(String other) {
+    return new PlanOptions(goal, selected, allowDuplicates, keepLibraries, other, bindings);
+  }
+
+  public PlanOptions binding(Address address, String id) {
+    return new PlanOptions(
+        goal, selected, allowDuplicates, keepLibraries, salt, Map.of(address, id));
+  }
+}

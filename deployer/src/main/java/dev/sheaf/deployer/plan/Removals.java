@@ -1,0 +1,98 @@
+package dev.sheaf.deployer.plan;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.deployer.diff.Change;
+import dev.sheaf.deployer.state.Entry;
+import dev.sheaf.deployer.state.State;
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Json;
+import dev.sheaf.model.deploy.OwnerMark;
+import dev.sheaf.model.deploy.Resource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Plans what is deployed and is not to stay, and refuses to destroy what is protected. */
+record Removals(Destination destination, Survey survey, boolean otherOwner) {
+  /** Whether another deployment has put its mark on an object since we last read it. */
+  static boolean takenOver(Subject subject, Entry entry, Observed live) {
+    return !live.mark().equals(entry.markReadBack())
+        && OwnerMark.parse(live.mark())
+            .filter(mark -> !mark.sameDeployment(subject.owner()))
+            .isPresent();
+  }
+
+  Step plan(Entry entry) {
+    if (entry.address().isAttachment()) {
+      return forget(entry, "no longer managed; nothing is revoked");
+    }
+    Subject subject = destination.subject(entry);
+    Observed live = survey.observed.get(entry.address());
+    if (live == null) {
+      return forget(entry, "it no longer exists");
+    }
+    if (takenOver(subject, entry, live)) {
+      return forget(entry, "it now belongs to another deployment");
+    }
+    String loss = subject.rules().loss(entry.sent());
+    List<String> remarks = new ArrayList<>();
+    if (entry.condition() == Entry.Condition.STRAY) {
+      remarks.add("this deployment made it, but neither the state nor the bundle has it");
+    }
+    if (otherOwner) {
+      State.Identity owner = survey.state.identity();
+      remarks.add(
+          "it was deployed to this root path by bundle "
+              + owner.bundle()
+              + ", target "
+              + owner.target());
+    }
+    if (loss.isEmpty() && !remarks.isEmpty()) {
+      loss = "the object, which may still be wanted";
+    }
+    // Only its name is shown: what was secret in it may have left with its declaration.
+    ObjectNode name =
+        (entry.sent().isEmpty() ? live.fields() : entry.sent())
+            .deepCopy()
+            .retain(subject.rules().nameFields());
+    return Step.leaving(entry, Action.DELETE, name, remarks, loss);
+  }
+
+  /** The error for a step that destroys a protected object. */
+  static Optional<Diagnostic> protection(Step step, Optional<Resource> declared) {
+    boolean inBundle = declared.flatMap(Resource::preventDestroy).orElse(false);
+    if (!step.action().destroys() || !(step.preventDestroy() || inBundle)) {
+      return Optional.empty();
+    }
+    String forcing =
+        step.changes().stream()
+            .filter(change -> change.effect() == Change.Effect.REPLACE)
+            .map(change -> change.path().toString())
+            .collect(Collectors.joining(", "));
+    Diagnostic error =
+        Diagnostic.error(
+                "plan.prevent-destroy",
+                step.address()
+                    + " has lifecycle.prevent_destroy, and would be "
+                    + (step.action() == Action.DELETE ? "deleted" : "replaced"))
+            .because(
+                Stream.of(
+                        forcing.isEmpty() ? "" : "It cannot change " + forcing + " in place.",
+                        inBundle
+                            ? ""
+                            : "The state keeps the protection until it is deployed as false.")
+                    .filter(text -> !text.isEmpty())
+                    .collect(Collectors.joining(" ")))
+            .fixBy(
+                "Deploy it with prevent_destroy: false first or, to keep the object and stop managing it, run `sheaf deployment unbind "
+                    + step.address()
+                    + "`.");
+    return Optional.of(declared.map(resource -> error.atKey(resource.declaration())).orElse(error));
+  }
+
+  private static Step forget(Entry entry, String why) {
+    return Step.leaving(entry, Action.FORGET, Json.object(), List.of(why), "");
+  }
+}

@@ -1,0 +1,210 @@
+package dev.sheaf.deployer.plan;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.deployer.state.Entry;
+import dev.sheaf.model.Address;
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Json;
+import dev.sheaf.model.deploy.Live;
+import dev.sheaf.model.deploy.Resource;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Plans the resources that the bundle has, each after those that it depends on. */
+final class ResourcePlanner {
+  private final Destination destination;
+  private final Survey survey;
+  private final NameCheck names;
+  private final Findings findings;
+  private final Map<Address, Step> steps;
+
+  /**
+   * Prepares to plan.
+   *
+   * @param steps holds the steps of what the bundle has dropped, and takes the rest
+   */
+  ResourcePlanner(
+      Destination destination,
+      Survey survey,
+      NameCheck names,
+      Findings findings,
+      Map<Address, Step> steps) {
+    this.destination = destination;
+    this.survey = survey;
+    this.names = names;
+    this.findings = findings;
+    this.steps = steps;
+  }
+
+  void plan(Resource resource) {
+    Address address = resource.address();
+    Subject subject = destination.subject(resource);
+    Payload payload = Payload.of(resource, this::lasting);
+    Optional<Entry> recorded = survey.entry(address);
+    List<Observed> namesakes = List.of();
+    if (address.isAttachment()) {
+      recorded = locateAttachment(subject, recorded);
+    } else if (!survey.observed.containsKey(address)) {
+      namesakes =
+          payload.named(subject.rules())
+              ? survey.finder.namesakes(subject, payload.json())
+              : List.of();
+      locateByMark(subject, resource, recorded, namesakes);
+    }
+    Observed live = survey.observed.get(address);
+    Survey.Candidate candidate = survey.candidates.get(address);
+    List<ObjectNode> earlier = new ArrayList<>();
+    recorded.ifPresent(entry -> earlier.addAll(List.of(entry.sent(), entry.readBack())));
+    if (candidate != null) {
+      earlier.add(candidate.hint());
+    }
+    Judge judge = Judge.of(destination, survey.state, resource, payload, earlier);
+    Step step;
+    if (live == null) {
+      names.check(subject, resource, namesakes);
+      step = judge.create(recorded);
+    } else {
+      Entry entry = entryFor(judge, live, recorded, Optional.ofNullable(candidate));
+      refuseIfTaken(subject, resource, entry, live);
+      step =
+          judge
+              .converge(entry, live, vanishingContainer(subject, entry))
+              .remarking(provenance(address, Optional.ofNullable(candidate)));
+      if (step.action().givesNewId() && subject.needsFreeName() && payload.named(subject.rules())) {
+        names.check(subject, resource, survey.finder.namesakes(subject, payload.json()));
+      }
+    }
+    steps.put(address, step);
+  }
+
+  /** A resource's live object, if it keeps its id through this deploy. */
+  private Optional<Live> lasting(Address address) {
+    return Optional.ofNullable(steps.get(address))
+        .filter(step -> !step.action().givesNewId())
+        .map(step -> survey.observed.get(address))
+        .map(Observed::live);
+  }
+
+  /** Reads an attachment, and gives its entry if that is still for the same resource. */
+  private Optional<Entry> locateAttachment(Subject subject, Optional<Entry> recorded) {
+    Optional<Observed> live =
+        lasting(subject.address().resource())
+            .map(subject.client()::attachedTo)
+            .flatMap(subject::read);
+    Optional<Entry> current =
+        recorded.filter(entry -> live.filter(found -> found.id().equals(entry.id())).isPresent());
+    live.ifPresent(
+        found -> {
+          survey.hold(subject.address(), found);
+          if (current.isEmpty()) {
+            survey.candidates.put(
+                subject.address(),
+                new Survey.Candidate(found, Json.object(), "not managed until now", false, false));
+          }
+        });
+    return current;
+  }
+
+  private void locateByMark(
+      Subject subject, Resource resource, Optional<Entry> vanished, List<Observed> namesakes) {
+    Address address = subject.address();
+    Set<String> marks = new HashSet<>(Set.of(subject.mark()));
+    resource.movedFrom().ifPresent(from -> marks.add(destination.bundle().markOf(from).toString()));
+    for (Observed found : survey.finder.marked(subject, namesakes, marks)) {
+      if (!survey.unclaimed(address, found.id())) {
+        continue;
+      }
+      if (survey.observed.containsKey(address)) {
+        findings.add(
+            address,
+            Diagnostic.warning(
+                    "plan.twin",
+                    found.id()
+                        + " also carries the owner mark of "
+                        + address
+                        + ", and is left as it is")
+                .because("It may be a copy that someone made.")
+                .atKey(resource.declaration()));
+        continue;
+      }
+      subject
+          .read(found.id())
+          .ifPresent(
+              live -> {
+                survey.hold(address, live);
+                survey.candidates.put(
+                    address,
+                    new Survey.Candidate(
+                        live,
+                        vanished.map(Entry::sent).orElseGet(Json::object),
+                        "found by its owner mark",
+                        false,
+                        false));
+              });
+    }
+  }
+
+  /** The object's entry, made now if it is being adopted or was never read back. */
+  private Entry entryFor(
+      Judge judge, Observed live, Optional<Entry> recorded, Optional<Survey.Candidate> candidate) {
+    if (candidate.isEmpty() && !recorded.orElseThrow().readBack().isEmpty()) {
+      return recorded.get();
+    }
+    boolean protect =
+        recorded.filter(Entry::preventDestroy).isPresent()
+            || candidate.filter(Survey.Candidate::preventDestroy).isPresent();
+    boolean unfinished =
+        candidate
+            .map(Survey.Candidate::unfinished)
+            .orElseGet(() -> recorded.orElseThrow().condition() == Entry.Condition.UNFINISHED);
+    ObjectNode hint =
+        candidate.map(Survey.Candidate::hint).orElseGet(() -> recorded.orElseThrow().sent());
+    Entry entry =
+        judge
+            .adopt(live, hint, protect)
+            .in(unfinished ? Entry.Condition.UNFINISHED : Entry.Condition.SETTLED);
+    survey.record(entry);
+    return entry;
+  }
+
+  private void refuseIfTaken(Subject subject, Resource resource, Entry entry, Observed live) {
+    if (Removals.takenOver(subject, entry, live)) {
+      findings.add(
+          subject.address(),
+          Diagnostic.error(
+                  "plan.taken-over",
+                  subject.address() + " (" + live.id() + ") now belongs to another deployment")
+              .atKey(resource.declaration())
+              .because("It carries that deployment's owner mark.")
+              .fixBy(
+                  "Remove it from this bundle, or take it back with `sheaf deployment bind "
+                      + subject.address()
+                      + " "
+                      + live.id()
+                      + "`."));
+    }
+  }
+
+  private Optional<Address> vanishingContainer(Subject subject, Entry entry) {
+    return entry.dependsOn().stream()
+        .filter(parent -> subject.rules().livesIn(parent.kind()))
+        .filter(
+            parent ->
+                Optional.ofNullable(steps.get(parent))
+                    .filter(step -> step.action().destroys())
+                    .isPresent())
+        .findFirst();
+  }
+
+  private List<String> provenance(Address address, Optional<Survey.Candidate> candidate) {
+    return Stream.concat(
+            Stream.ofNullable(survey.moved.get(address)).map(from -> "moved from " + from),
+            candidate.map(Survey.Candidate::how).stream())
+        .toList();
+  }
+}

@@ -1,0 +1,129 @@
+package dev.sheaf.deployer.plan;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.model.Address;
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Json;
+import dev.sheaf.model.Sha256;
+import dev.sheaf.model.SheafException;
+import java.io.IOException;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * A plan that was approved earlier. Nothing is ever applied from it: the deploy plans afresh, and
+ * goes on only if that gives the same.
+ *
+ * @param name the file, for messages
+ */
+public record SavedPlan(String name, JsonNode json) {
+  private static final String REPLAN = "Run `sheaf plan -o json` again, and review the new plan.";
+
+  /** The plan as it is saved: with a checksum that shows edits and damage. */
+  public static ObjectNode withChecksum(ObjectNode plan) {
+    ObjectNode saved = plan.deepCopy();
+    saved.withObjectProperty("sheaf").put("checksum", checksum(plan));
+    return saved;
+  }
+
+  public static SavedPlan read(String name, byte[] bytes) {
+    JsonNode json;
+    try {
+      json = Json.parse(bytes);
+    } catch (IOException e) {
+      throw refusal(
+          "plan.corrupt",
+          name + " is not a saved plan",
+          "It is not whole JSON: it may have been cut short.");
+    }
+    int version = json.at("/sheaf/format_version").asInt();
+    if (version < 1) {
+      throw refusal(
+          "plan.corrupt",
+          name + " is not a plan that Sheaf saved",
+          "It has no sheaf.format_version.");
+    }
+    if (version > PlanJson.FORMAT_VERSION) {
+      throw refusal(
+          "plan.newer",
+          name + " was saved by a newer Sheaf",
+          "It has format version " + version + ".");
+    }
+    if (!json.at("/sheaf/checksum").asText().equals(checksum((ObjectNode) json))) {
+      throw tampered(name);
+    }
+    return new SavedPlan(name, json);
+  }
+
+  /** The options that the plan was made with. */
+  public PlanOptions options(PlanOptions base) {
+    Set<Address> selected =
+        json.at("/sheaf/select")
+            .valueStream()
+            .map(item -> Address.parse(item.asText()).orElseThrow(() -> tampered(name)))
+            .collect(Collectors.toSet());
+    return base.selecting(selected)
+        .allowingDuplicates(json.at("/sheaf/allow_duplicates").asBoolean())
+        .salted(json.at("/sheaf/salt").asText());
+  }
+
+  /** Fails unless the plan that was just made is the saved one. */
+  public void confirm(ObjectNode fresh) {
+    for (String field : List.of("server", "bundle", "target", "root")) {
+      String was = json.path("sheaf").path(field).asText();
+      String now = fresh.path("sheaf").path(field).asText();
+      if (!was.equals(now)) {
+        throw refusal(
+            "plan.foreign",
+            name + " was made for another " + field,
+            "It is for " + was + ", and this deploy is for " + now + ".");
+      }
+    }
+    stale(fresh, "state", "The state has changed: there has been another deploy.");
+    stale(fresh, "bundle", "The bundle or its variables have changed.");
+    stale(fresh, "files", "The files to upload have changed.");
+    stale(fresh, "live", "A deployed object has been changed on the platform.");
+    if (!promises(json).equals(promises(fresh))) {
+      throw refusal(
+          "plan.tampered",
+          name + " does not say what this deploy would do",
+          "It was edited, or files have been changed on the platform.");
+    }
+  }
+
+  /** What a reviewer was told would happen, less what may differ without meaning anything. */
+  private static String promises(JsonNode plan) {
+    JsonNode steps = plan.path("plan").deepCopy();
+    for (JsonNode step : steps) {
+      Json.objectOrEmpty(step).remove("remote_state");
+      step.path("changes").forEach(change -> Json.objectOrEmpty(change).remove("location"));
+    }
+    return Sha256.of(
+        Json.bytes(Json.sorted(Json.array().add(steps).add(plan.at("/sheaf/files/upload")))));
+  }
+
+  private void stale(ObjectNode fresh, String fingerprint, String reason) {
+    String pointer = "/sheaf/fingerprints/" + fingerprint;
+    if (!json.at(pointer).equals(fresh.at(pointer))) {
+      throw refusal("plan.stale", name + " is stale", reason);
+    }
+  }
+
+  private static String checksum(ObjectNode plan) {
+    ObjectNode content = plan.deepCopy();
+    content.withObjectProperty("sheaf").remove("checksum");
+    return Sha256.of(Json.bytes(Json.sorted(content)));
+  }
+
+  private static SheafException tampered(String name) {
+    return refusal(
+        "plan.tampered", name + " was changed after it was saved", "Its checksum does not match.");
+  }
+
+  private static SheafException refusal(String code, String summary, String reason) {
+    return new SheafException(
+        Diagnostic.error(code, summary).because(reason + " Nothing was changed.").fixBy(REPLAN));
+  }
+}

@@ -1,0 +1,85 @@
+package dev.sheaf.deployer.plan;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.deployer.diff.Change;
+import dev.sheaf.deployer.state.Entry;
+import dev.sheaf.model.Address;
+import dev.sheaf.model.Json;
+import dev.sheaf.model.Origin;
+import dev.sheaf.model.deploy.Resource;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * The plan for one address. Its payloads are sealed.
+ *
+ * @param resource absent if the bundle no longer has it
+ * @param entry absent if nothing is deployed
+ * @param wanted empty if the bundle no longer has it
+ * @param live empty if nothing is deployed
+ * @param unknown the texts in {@code wanted} that hold a value which only the deploy can supply
+ * @param remarks why, where the changes alone do not say
+ * @param loss the data that it destroys, which needs approval; empty text for none
+ * @param drifted whether something outside Sheaf changed or deleted the object
+ */
+public record Step(
+    Address address,
+    Action action,
+    Optional<Resource> resource,
+    Optional<Entry> entry,
+    ObjectNode wanted,
+    ObjectNode live,
+    Set<String> unknown,
+    List<Change> changes,
+    List<String> remarks,
+    String loss,
+    boolean drifted) {
+  /** A step for something that is not to stay. */
+  static Step leaving(
+      Entry entry, Action action, ObjectNode live, List<String> remarks, String loss) {
+    return new Step(
+        entry.address(),
+        action,
+        Optional.empty(),
+        Optional.of(entry),
+        Json.object(),
+        live,
+        Set.of(),
+        List.of(),
+        remarks,
+        loss,
+        false);
+  }
+
+  Step remarking(List<String> first) {
+    Action recorded = action == Action.SKIP && !first.isEmpty() ? Action.RECORD : action;
+    return new Step(
+        address,
+        recorded,
+        resource,
+        entry,
+        wanted,
+        live,
+        unknown,
+        changes,
+        Stream.concat(first.stream(), remarks.stream()).toList(),
+        loss,
+        drifted);
+  }
+
+  /**
+   * Whether the object is protected once this step has run. Silence in the bundle lifts nothing.
+   */
+  public boolean preventDestroy() {
+    return resource
+        .flatMap(Resource::preventDestroy)
+        .orElse(entry.filter(Entry::preventDestroy).isPresent());
+  }
+
+  /** The value in the bundle that causes a change, or what would hold it. */
+  public Optional<Origin> causeOf(Change change) {
+    return resource.map(declared -> change.path().nearest(declared.payload()).origin());
+  }
+}

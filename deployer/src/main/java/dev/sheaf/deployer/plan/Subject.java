@@ -1,0 +1,48 @@
+package dev.sheaf.deployer.plan;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.model.Address;
+import dev.sheaf.model.deploy.KindRules;
+import dev.sheaf.model.deploy.Live;
+import dev.sheaf.model.deploy.OwnerMark;
+import dev.sheaf.model.deploy.ResourceClient;
+import java.util.List;
+import java.util.Optional;
+
+/** One address, with what is needed to read and write the object there. */
+public record Subject(
+    Address address, String platform, KindRules rules, ResourceClient client, OwnerMark owner) {
+  /** The owner mark to send; empty text for a kind with no room for one. */
+  public String mark() {
+    return rules.markSlot().isPresent() ? owner.toString() : "";
+  }
+
+  public ObjectNode stamp(ObjectNode payload) {
+    ObjectNode stamped = payload.deepCopy();
+    rules.markSlot().ifPresent(slot -> slot.put(stamped, mark()));
+    return stamped;
+  }
+
+  public Optional<Observed> read(String id) {
+    return client.read(id).map(this::observe);
+  }
+
+  public Observed observe(Live live) {
+    ObjectNode fields = live.fields().deepCopy();
+    return new Observed(live, fields, rules.markSlot().map(slot -> slot.take(fields)).orElse(""));
+  }
+
+  /** The objects that have the name in {@code payload}. */
+  public List<Observed> namesakes(ObjectNode payload) {
+    List<String> name = rules.nameOf(payload);
+    return client.namesakes(payload).stream()
+        .map(this::observe)
+        .filter(found -> rules.nameOf(found.fields()).equals(name))
+        .toList();
+  }
+
+  /** Whether no object may be made while it has a namesake: it would be refused, or unfindable. */
+  public boolean needsFreeName() {
+    return rules.uniqueNames() || rules.markSlot().isEmpty();
+  }
+}

@@ -1,0 +1,75 @@
+package dev.sheaf.deployer.state;
+
+import dev.sheaf.model.SheafException;
+import dev.sheaf.model.deploy.Folder;
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.Optional;
+
+/** A folder on this machine, for the {@code local} state backend. */
+public record LocalFolder(Path directory) implements Folder {
+  @Override
+  public String locationOf(String name) {
+    return directory.resolve(name).toString();
+  }
+
+  @Override
+  public Optional<byte[]> read(String name) {
+    try {
+      return Optional.of(Files.readAllBytes(directory.resolve(name)));
+    } catch (NoSuchFileException e) {
+      return Optional.empty();
+    } catch (IOException e) {
+      throw failure(name, e);
+    }
+  }
+
+  @Override
+  public void offer(String name, byte[] content) {
+    try {
+      Path draft = draft(content);
+      try {
+        // Unlike a move, a link fails if the name is taken, and never shows half a file.
+        Files.createLink(directory.resolve(name), draft);
+      } finally {
+        Files.delete(draft);
+      }
+    } catch (FileAlreadyExistsException e) {
+      // Someone else was first, which the caller learns by reading.
+    } catch (IOException e) {
+      throw failure(name, e);
+    }
+  }
+
+  @Override
+  public void overwrite(String name, byte[] content) {
+    try {
+      Files.move(draft(content), directory.resolve(name), StandardCopyOption.ATOMIC_MOVE);
+    } catch (IOException e) {
+      throw failure(name, e);
+    }
+  }
+
+  @Override
+  public void delete(String name) {
+    try {
+      Files.deleteIfExists(directory.resolve(name));
+    } catch (IOException e) {
+      throw failure(name, e);
+    }
+  }
+
+  private Path draft(byte[] content) throws IOException {
+    Path draft = Files.createTempFile(Files.createDirectories(directory), "draft", ".tmp");
+    return Files.write(draft, content, StandardOpenOption.WRITE, StandardOpenOption.DSYNC);
+  }
+
+  private SheafException failure(String name, IOException cause) {
+    return new SheafException("state.io", "cannot use " + locationOf(name) + ": " + cause);
+  }
+}

@@ -1,0 +1,25 @@
+package dev.sheaf.deployer.state;
+
+import java.util.concurrent.atomic.AtomicLong;
+
+/** A call that many threads need, where one run that starts after they ask serves them all. */
+final class SharedCall {
+  private final Runnable call;
+  private final AtomicLong asked = new AtomicLong();
+  private long served;
+
+  SharedCall(Runnable call) {
+    this.call = call;
+  }
+
+  void run() {
+    long ticket = asked.incrementAndGet();
+    synchronized (this) {
+      if (served < ticket) {
+        long waiting = asked.get();
+        call.run();
+        served = waiting;
+      }
+    }
+  }
+}

@@ -1,0 +1,221 @@
+package dev.sheaf.deployer.state;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.model.Address;
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Json;
+import dev.sheaf.model.SheafException;
+import dev.sheaf.model.compile.Upload;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Reads and writes the state document. A document that is not wholly understood is refused. */
+public final class StateFormat {
+  static final int VERSION = 1;
+
+  private StateFormat() {}
+
+  public static byte[] encode(State state) {
+    State.Identity identity = state.identity();
+    ObjectNode json =
+        Json.object()
+            .put("format_version", VERSION)
+            .put("bundle", identity.bundle())
+            .put("target", identity.target())
+            .put("lineage", identity.lineage())
+            .put("serial", state.serial())
+            .put("salt", identity.salt())
+            .put("peer_revision", state.peerRevision())
+            .put("records", state.records());
+    ArrayNode entries = json.putArray("resources");
+    for (Entry entry : state.entries().values()) {
+      ObjectNode node =
+          common(
+              entries,
+              entry.address(),
+              entry.platform(),
+              entry.dependsOn(),
+              entry.preventDestroy());
+      node.put("id", entry.id())
+          .put("condition", word(entry.condition()))
+          .put("mark", entry.mark())
+          .put("mark_read_back", entry.markReadBack());
+      node.set("sent", entry.sent());
+      node.set("read_back", entry.readBack());
+    }
+    ArrayNode intents = json.putArray("intents");
+    for (Intent intent : state.intents().values()) {
+      common(
+              intents,
+              intent.address(),
+              intent.platform(),
+              intent.dependsOn(),
+              intent.preventDestroy())
+          .put("mark", intent.mark())
+          .set("payload", intent.payload());
+    }
+    ObjectNode files = json.putObject("files");
+    state
+        .files()
+        .forEach(
+            (path, file) ->
+                files.putObject(path).put("digest", file.digest()).put("role", word(file.role())));
+    json.set("released", Json.array(state.released()));
+    return Json.bytes(json);
+  }
+
+  /**
+   * Reads a stored document.
+   *
+   * @param location where it came from, for messages
+   */
+  public static State decode(byte[] bytes, String location) {
+    try {
+      JsonNode json = Json.parse(bytes);
+      long version = field(json, "format_version", JsonNode::isIntegralNumber).asLong();
+      if (version > VERSION) {
+        throw new SheafException(
+            Diagnostic.error(
+                    "state.newer", "the state at " + location + " was written by a newer Sheaf")
+                .because(
+                    "It has format version "
+                        + version
+                        + ", and this Sheaf reads up to "
+                        + VERSION
+                        + ". Nothing was changed.")
+                .fixBy("Upgrade Sheaf."));
+      }
+      field(json, "format_version", node -> node.asLong() > 0);
+      return decode(json);
+    } catch (IOException e) {
+      throw damaged(location, "It is not whole JSON: it may have been cut short or edited.");
+    } catch (IllegalArgumentException e) {
+      throw damaged(location, "Its field " + e.getMessage() + " is missing or wrong.");
+    }
+  }
+
+  private static State decode(JsonNode json) {
+    State state =
+        new State(
+            new State.Identity(
+                text(json, "bundle"),
+                text(json, "target"),
+                text(json, "lineage"),
+                text(json, "salt")),
+            field(json, "serial", node -> node.isIntegralNumber() && node.asLong() > 0).asLong());
+    state.published(text(json, "peer_revision"), text(json, "records"));
+    for (JsonNode node : field(json, "resources", JsonNode::isArray)) {
+      field(node, "id", id -> !id.asText().isEmpty());
+      field(node, "key", key -> !state.entries().containsKey(address(node)));
+      state.put(
+          new Entry(
+              address(node),
+              text(node, "platform"),
+              text(node, "id"),
+              object(node, "sent"),
+              object(node, "read_back"),
+              text(node, "mark"),
+              text(node, "mark_read_back"),
+              dependencies(node),
+              protectedIn(node),
+              choice(node, "condition", Entry.Condition.values())));
+    }
+    for (JsonNode node : field(json, "intents", JsonNode::isArray)) {
+      state
+          .intents()
+          .put(
+              address(node),
+              new Intent(
+                  address(node),
+                  text(node, "platform"),
+                  object(node, "payload"),
+                  text(node, "mark"),
+                  dependencies(node),
+                  protectedIn(node)));
+    }
+    object(json, "files")
+        .forEachEntry(
+            (path, file) ->
+                state
+                    .files()
+                    .put(
+                        path,
+                        new State.StoredFile(
+                            text(file, "digest"), choice(file, "role", Upload.Role.values()))));
+    field(json, "released", JsonNode::isArray).forEach(key -> state.released().add(key.asText()));
+    return state;
+  }
+
+  private static ObjectNode common(
+      ArrayNode list,
+      Address address,
+      String platform,
+      List<Address> dependsOn,
+      boolean preventDestroy) {
+    ObjectNode node =
+        list.addObject()
+            .put("kind", address.kind())
+            .put("key", address.key())
+            .put("part", address.part())
+            .put("platform", platform)
+            .put("prevent_destroy", preventDestroy);
+    return node.set("depends_on", Json.array(dependsOn));
+  }
+
+  private static Address address(JsonNode node) {
+    return new Address(text(node, "kind"), text(node, "key"), text(node, "part"));
+  }
+
+  private static List<Address> dependencies(JsonNode node) {
+    return field(node, "depends_on", JsonNode::isArray)
+        .valueStream()
+        .map(
+            item ->
+                Address.parse(item.asText())
+                    .orElseThrow(() -> new IllegalArgumentException("depends_on")))
+        .toList();
+  }
+
+  private static boolean protectedIn(JsonNode node) {
+    return field(node, "prevent_destroy", JsonNode::isBoolean).asBoolean();
+  }
+
+  private static <E extends Enum<E>> E choice(JsonNode node, String name, E[] choices) {
+    return Stream.of(choices)
+        .filter(choice -> word(choice).equals(text(node, name)))
+        .findFirst()
+        .orElseThrow(() -> new IllegalArgumentException(name));
+  }
+
+  private static String word(Enum<?> choice) {
+    return choice.name().toLowerCase(Locale.ROOT);
+  }
+
+  private static String text(JsonNode node, String name) {
+    return field(node, name, JsonNode::isTextual).asText();
+  }
+
+  private static ObjectNode object(JsonNode node, String name) {
+    return (ObjectNode) field(node, name, JsonNode::isObject);
+  }
+
+  private static JsonNode field(JsonNode node, String name, Predicate<JsonNode> valid) {
+    if (!valid.test(node.path(name))) {
+      throw new IllegalArgumentException(name);
+    }
+    return node.path(name);
+  }
+
+  private static SheafException damaged(String location, String reason) {
+    return new SheafException(
+        Diagnostic.error("state.corrupt", "the state at " + location + " is corrupt")
+            .because(reason + " Nothing was changed.")
+            .fixBy(
+                "Restore the file. Failing that, move it away: the next deploy finds its objects by their owner marks."));
+  }
+}
