@@ -65,7 +65,8 @@ public final class DatabricksSandbox implements AutoCloseable {
   /**
    * Copies of a collection's objects by id, as an unpaged GET would show them. Looking is not a
    * poll. Besides {@link #collections} there are {@code runs}, {@code permissions} (with ids such
-   * as {@code /jobs/123}) and {@code grants} (such as {@code schema/main.sales}).
+   * as {@code /jobs/123}) and {@code grants} (such as {@code schema/main.sales}). Objects that are
+   * trashed or being deleted are left out.
    */
   public Map<String, JsonNode> objects(String collection) {
     return store.atomically(() -> workspace.views().objects(collection));

@@ -43,6 +43,17 @@ record Listing(String field, String sizeParameter, int defaultSize, int maxSize)
     return page;
   }
 
+  /** One page of a short list, in the order of a field that identifies its items. */
+  ObjectNode page(Call call, List<ObjectNode> items, String keyField) {
+    return page(
+        call,
+        after ->
+            items.stream()
+                .sorted(Json.by(keyField))
+                .map(item -> new Row(item.path(keyField).asText(), item))
+                .filter(row -> row.key().compareTo(after) > 0));
+  }
+
   /** Cuts one object's long arrays to the page asked for, as jobs and runs are read. */
   static ObjectNode slice(Call call, ObjectNode whole, ObjectNode holder, List<String> arrays) {
     String position = position(call);

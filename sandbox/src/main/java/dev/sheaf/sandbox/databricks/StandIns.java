@@ -23,7 +23,7 @@ final class StandIns {
 
   private static final Map<String, BiFunction<String, String, ObjectNode>> SHAPES =
       Map.ofEntries(
-          shape("alert", "id", Ids::uuid, "display_name"),
+          shape("alert", "id", Ids::uuid, "display_name", "lifecycle_state", "ACTIVE"),
           shape(
               "cluster",
               "cluster_id",
@@ -38,7 +38,13 @@ final class StandIns {
               "policy_id",
               seed -> Ids.hex(seed, 16).toUpperCase(Locale.ROOT),
               "name"),
-          shape("dashboard", "id", Ids::uuid, "name"),
+          shape(
+              "dashboard",
+              "dashboard_id",
+              seed -> Ids.hex(seed, 32),
+              "display_name",
+              "lifecycle_state",
+              "ACTIVE"),
           shape("instance_pool", "instance_pool_id", Ids::pool, "instance_pool_name"),
           Map.entry(
               "job",

@@ -43,6 +43,20 @@ record Workspace(
     WorkspaceFiles files = new WorkspaceFiles(workspace);
     VolumeFiles.install(workspace);
     Jobs.install(workspace);
+    Pipelines.install(workspace);
+    Clusters.install(workspace);
+    InstancePools.install(workspace);
+    Sql.install(workspace);
+    UnityCatalog.install(workspace);
+    QualityMonitors.install(workspace);
+    Mlflow.install(workspace);
+    ServingEndpoints.install(workspace);
+    Dashboards.install(workspace);
+    GenieSpaces.install(workspace);
+    Apps.install(workspace);
+    SecretScopes.install(workspace);
+    Databases.install(workspace);
+    LookupLists.install(workspace);
     store.atomically(files::makeHomeFolders);
     return workspace;
   }

@@ -1,0 +1,141 @@
+package dev.sheaf.sandbox.databricks;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.sandbox.Call;
+import dev.sheaf.sandbox.Json;
+import dev.sheaf.sandbox.Refusal;
+import dev.sheaf.sandbox.Reply;
+import dev.sheaf.sandbox.Routes;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Lakebase database instances, and the catalogs that expose them. */
+final class Databases {
+  private static final String INSTANCES = "/api/2.0/database/instances";
+  private static final String CATALOGS = "/api/2.0/database/catalogs";
+  private static final String EFFECTIVE = "effective_";
+
+  /** These come back only with {@link #EFFECTIVE} before their names. */
+  private static final List<String> INPUT_ONLY =
+      List.of(
+          "node_count",
+          "stopped",
+          "custom_tags",
+          "retention_window_in_days",
+          "usage_policy_id",
+          "enable_pg_native_login",
+          "enable_readable_secondaries");
+
+  private final Resources instances;
+
+  private Databases(Workspace workspace) {
+    instances =
+        new Resources(
+            workspace,
+            new Kind("database_instances", "Database instance", "name")
+                .required("name")
+                .defaults(
+                    "effective_node_count", 1,
+                    "effective_stopped", false,
+                    "effective_retention_window_in_days", 7,
+                    "effective_enable_pg_native_login", false,
+                    "effective_enable_readable_secondaries", false)
+                .outputs(
+                    seed ->
+                        Json.object(
+                            "uid",
+                            Ids.uuid(seed),
+                            "state",
+                            "STARTING",
+                            "pg_version",
+                            "PG_VERSION_16",
+                            "creator",
+                            workspace.user(),
+                            "creation_time",
+                            Fields.now(),
+                            "read_write_dns",
+                            "instance-" + Ids.uuid(seed) + ".sandbox.invalid"))
+                .onWrite(Databases::respell)
+                .ignoredOnUpdate("parent_instance_ref")
+                .permissions("database-instances")
+                .whenMissing(404, "NOT_FOUND")
+                .whenNameTaken(409, "ALREADY_EXISTS"));
+  }
+
+  static void install(Workspace workspace) {
+    Databases service = new Databases(workspace);
+    Routes routes = workspace.routes();
+    routes.json(
+        "POST " + INSTANCES,
+        call -> service.settle(service.instances.create(call.body()), "STARTING"));
+    routes.json("PATCH " + INSTANCES + "/{id}", service::update);
+    routes.action("DELETE " + INSTANCES + "/{id}", service::delete);
+    service.instances.rest(INSTANCES);
+
+    Resources catalogs =
+        new Resources(
+            workspace,
+            new Kind("database_catalogs", "Database catalog", "name")
+                .required("name", "database_instance_name", "database_name")
+                .outputs(seed -> Json.object("uid", Ids.uuid(seed)))
+                .writeOnly("create_database_if_not_exists")
+                .whenMissing(404, "NOT_FOUND")
+                .whenNameTaken(409, "ALREADY_EXISTS"));
+    routes.json("POST " + CATALOGS, call -> catalogs.create(call.body()));
+    routes.json("GET " + CATALOGS + "/{id}", call -> catalogs.read(call.get("id")));
+    routes.reply(
+        "PATCH " + CATALOGS + "/{id}",
+        call -> Reply.error(501, "NOT_IMPLEMENTED", "A database catalog cannot be updated."));
+    routes.action("DELETE " + CATALOGS + "/{id}", call -> catalogs.delete(call.get("id")));
+    routes.json(
+        "GET " + INSTANCES + "/{id}/catalogs",
+        call ->
+            catalogs.list(
+                call,
+                "",
+                catalog -> catalog.path("database_instance_name").asText().equals(call.get("id"))));
+  }
+
+  private static void respell(ObjectNode instance) {
+    INPUT_ONLY.stream()
+        .filter(instance::has)
+        .forEach(field -> instance.set(EFFECTIVE + field, instance.remove(field)));
+    instance.setAll(Json.object("effective_capacity", instance.get("capacity")));
+  }
+
+  private JsonNode settle(ObjectNode instance, String through) {
+    String end = instance.path("effective_stopped").asBoolean() ? "STOPPED" : "AVAILABLE";
+    return Resources.shown(instances.passThrough(instances.id(instance), through, end));
+  }
+
+  private JsonNode update(Call call) {
+    // Clearing an input-only field resets its effective value.
+    String mask =
+        Stream.of(call.get("update_mask").split(","))
+            .map(path -> INPUT_ONLY.contains(path) ? path + "," + EFFECTIVE + path : path)
+            .collect(Collectors.joining(","));
+    return settle(instances.masked(call.get("id"), call.body(), mask), "UPDATING");
+  }
+
+  private void delete(Call call) {
+    Refusal.unless(
+        !call.find("purge").orElse("").equals("false"),
+        "An instance can only be deleted with purge.");
+    delete(call.get("id"), call.flag("force"));
+  }
+
+  private void delete(String name, boolean force) {
+    instances.delete(name);
+    List<String> children =
+        instances.ids("").stream()
+            .filter(
+                id -> Json.text(instances.existing(id), "parent_instance_ref.name").equals(name))
+            .toList();
+    Refusal.unless(
+        force || children.isEmpty(),
+        "The instance " + name + " has child instances. Delete them first, or use force.");
+    children.forEach(child -> delete(child, true));
+  }
+}

@@ -1,0 +1,70 @@
+package dev.sheaf.sandbox.databricks;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.sandbox.Json;
+import dev.sheaf.sandbox.Refusal;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+
+/** Shapes of fields that several services share. */
+final class Fields {
+  private static final DateTimeFormatter TIMESTAMP =
+      DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSX", Locale.ROOT)
+          .withZone(ZoneOffset.UTC);
+
+  private Fields() {}
+
+  static String timestamp(long epochMillis) {
+    return TIMESTAMP.format(Instant.ofEpochMilli(epochMillis));
+  }
+
+  static String now() {
+    return timestamp(System.currentTimeMillis());
+  }
+
+  static void checkName(JsonNode object, String pattern, String rule) {
+    String name = object.path("name").asText();
+    Refusal.unless(name.matches(pattern), "The name '" + name + "' is not valid: " + rule + ".");
+  }
+
+  /** Edits {@code tags}, a list of keys and values, which comes back sorted by key. */
+  static void editTags(ObjectNode object, Consumer<Map<String, JsonNode>> edit) {
+    Map<String, JsonNode> tags = new TreeMap<>();
+    object.path("tags").forEach(tag -> tags.put(tag.path("key").asText(), tag));
+    edit.accept(tags);
+    object.remove("tags");
+    tags.values().forEach(tag -> object.withArrayProperty("tags").add(tag));
+  }
+
+  static void setTag(ObjectNode object, String key, String value) {
+    editTags(object, tags -> tags.put(key, Json.object("key", key, "value", value)));
+  }
+
+  /** Refuses an update whose etag is out of date. An update without one always passes. */
+  static void checkEtag(JsonNode current, JsonNode body) {
+    String sent = body.path("etag").asText();
+    if (!sent.isEmpty() && !sent.equals(current.path("etag").asText())) {
+      throw new Refusal(
+          409,
+          "ABORTED",
+          "The object has been modified since it was read: the etag does not match.");
+    }
+  }
+
+  /** Rewrites a field that holds a JSON document in the service's own layout. */
+  static void reformat(ObjectNode object, String field, Consumer<ObjectNode> edit) {
+    if (!(Json.parse(object.path(field).asText().getBytes(StandardCharsets.UTF_8))
+        instanceof ObjectNode document)) {
+      throw Refusal.invalid("The field " + field + " must be a string that holds a JSON object.");
+    }
+    edit.accept(document);
+    object.put(field, document.toPrettyString() + "\n");
+  }
+}

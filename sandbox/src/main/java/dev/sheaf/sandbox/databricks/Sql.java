@@ -1,0 +1,132 @@
+package dev.sheaf.sandbox.databricks;
+
+import dev.sheaf.sandbox.Json;
+import dev.sheaf.sandbox.Routes;
+import java.util.List;
+
+/** SQL warehouses and alerts. */
+final class Sql {
+  private Sql() {}
+
+  static void install(Workspace workspace) {
+    warehouses(workspace);
+    alerts(workspace);
+  }
+
+  private static void warehouses(Workspace workspace) {
+    Resources warehouses =
+        new Resources(
+            workspace,
+            new Kind("sql_warehouses", "SQL warehouse", "id")
+                .ids(seed -> Ids.hex(seed, 16), "name")
+                .uniqueNames()
+                .listed(Listing.paged("warehouses", "page_size"))
+                .required("name")
+                .defaults(
+                    "auto_stop_mins",
+                    120,
+                    "min_num_clusters",
+                    1,
+                    "max_num_clusters",
+                    1,
+                    "enable_serverless_compute",
+                    false,
+                    "warehouse_type",
+                    "CLASSIC",
+                    "channel",
+                    Json.object(),
+                    "tags",
+                    Json.object())
+                .outputs(
+                    seed ->
+                        Json.object(
+                            "state",
+                            "STARTING",
+                            "creator_name",
+                            workspace.user(),
+                            "num_active_sessions",
+                            0))
+                .onWrite(warehouse -> Json.sort(warehouse, "tags.custom_tags", Json.by("key")))
+                .permissions("warehouses")
+                .lookup("warehouse"));
+    String base = "/api/2.0/sql/warehouses";
+    Routes routes = workspace.routes();
+    routes.json(
+        "POST " + base,
+        call ->
+            warehouses.idOnly(
+                warehouses.passThrough(
+                    warehouses.id(warehouses.create(call.body())), "STARTING", "RUNNING")));
+    routes.action(
+        "POST " + base + "/{id}/edit",
+        call -> {
+          warehouses.replace(call.get("id"), call.body());
+          warehouses.passThrough(call.get("id"), "STARTING", "RUNNING");
+        });
+    routes.action(
+        "POST " + base + "/{id}/start",
+        call -> reach(warehouses, call.get("id"), "STARTING", "RUNNING"));
+    routes.action(
+        "POST " + base + "/{id}/stop",
+        call -> reach(warehouses, call.get("id"), "STOPPING", "STOPPED"));
+    warehouses.rest(base);
+  }
+
+  private static void reach(Resources warehouses, String id, String through, String end) {
+    if (!List.of(through, end).contains(warehouses.existing(id).path("state").asText())) {
+      warehouses.passThrough(id, through, end);
+    }
+  }
+
+  private static void alerts(Workspace workspace) {
+    String user = workspace.user();
+    Resources alerts =
+        new Resources(
+            workspace,
+            new Kind("alerts", "Alert", "id")
+                .ids(Ids::uuid, "display_name")
+                .required("display_name", "query_text", "warehouse_id", "evaluation", "schedule")
+                .defaults(
+                    "evaluation",
+                    Json.object("state", "UNKNOWN"),
+                    "schedule",
+                    Json.object("pause_status", "UNPAUSED"))
+                .outputs(
+                    seed ->
+                        Json.object(
+                            "lifecycle_state",
+                            "ACTIVE",
+                            "owner_user_name",
+                            user,
+                            "create_time",
+                            Fields.now()))
+                .onWrite(
+                    alert ->
+                        alert
+                            .put("update_time", Fields.now())
+                            .set(
+                                "effective_run_as",
+                                alert.has("run_as")
+                                    ? alert.get("run_as")
+                                    : Json.object("user_name", user)))
+                .trashed("lifecycle_state", "DELETED")
+                .permissions("alertsv2")
+                .lookup("alert"));
+    String base = "/api/2.0/alerts";
+    Routes routes = workspace.routes();
+    routes.json(
+        "PATCH " + base + "/{id}",
+        call ->
+            Resources.shown(alerts.masked(call.get("id"), call.body(), call.get("update_mask"))));
+    routes.action(
+        "DELETE " + base + "/{id}",
+        call -> {
+          if (call.flag("purge")) {
+            alerts.purge(call.get("id"));
+          } else {
+            alerts.delete(call.get("id"));
+          }
+        });
+    alerts.rest(base);
+  }
+}
