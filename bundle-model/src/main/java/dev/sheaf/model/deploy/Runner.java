@@ -1,10 +1,13 @@
 package dev.sheaf.model.deploy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.model.CommaList;
 import dev.sheaf.model.Diagnostic;
 import dev.sheaf.model.SheafException;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** Starts runs of one kind. */
@@ -17,7 +20,32 @@ public interface Runner {
    * @param progress takes lines for the person who is waiting
    */
   record Options(
-      Map<String, List<String>> flags, List<String> arguments, Consumer<String> progress) {}
+      Map<String, List<String>> flags, List<String> arguments, Consumer<String> progress) {
+    public boolean has(String flag) {
+      return flags.containsKey(flag);
+    }
+
+    /** The values of a flag that takes {@code a,b}. */
+    public List<String> list(String flag) {
+      return flags.getOrDefault(flag, List.of()).stream()
+          .flatMap(value -> CommaList.fields(value).stream())
+          .toList();
+    }
+
+    /** The values of a flag that takes {@code a=1,b=2}. */
+    public Map<String, String> pairs(String flag) {
+      Map<String, String> pairs = new LinkedHashMap<>();
+      for (String value : flags.getOrDefault(flag, List.of())) {
+        CommaList.pairs(value)
+            .orElseThrow(() -> new SheafException("usage", "--" + flag + " takes name=value"))
+            .forEach(pair -> pairs.put(pair.getKey(), pair.getValue()));
+      }
+      return pairs;
+    }
+  }
+
+  /** The flags that it understands. */
+  Set<String> flags();
 
   /** Runs a deployed object. */
   Run start(Resource resource, Live deployed, Options options);

@@ -31,7 +31,7 @@ public final class Secrets {
   }
 
   /** The tree with the fields that its kind declares as secrets marked as such. */
-  public static Value declared(Value tree, KindRules rules) {
+  public static Value declared(Value tree, DeployRules rules) {
     return Query.rewriteScalars(
         new Match(ValuePath.ROOT, tree),
         match -> {

@@ -9,7 +9,7 @@ import java.util.Optional;
 /** The online half of a platform. */
 public interface Service {
   /** How to deploy what is at an address; empty for a kind that can only be validated. */
-  Optional<KindRules> rules(Address address);
+  Optional<DeployRules> rules(Address address);
 
   /**
    * The request bodies for one resource: its own, and those of its attachments.

@@ -8,7 +8,10 @@ public enum Trait {
   RENAMES,
   /** The service supplies it when we do not, so it may well stay after we remove it. */
   FILLED,
-  /** Only a client ever sets it, so on an adopted object it counts even if the bundle lacks it. */
+  /**
+   * Only a client ever adds it, so on an adopted object it counts even if the bundle lacks it. This
+   * says nothing of the fields inside it.
+   */
   NEVER_FILLED,
   /** It is never returned. */
   WRITE_ONLY,

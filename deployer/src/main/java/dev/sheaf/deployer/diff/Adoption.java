@@ -6,14 +6,14 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.model.Json;
 import dev.sheaf.model.deploy.FieldPath;
-import dev.sheaf.model.deploy.KindRules;
+import dev.sheaf.model.deploy.DeployRules;
 import dev.sheaf.model.deploy.Trait;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
 
 /** Works out what must have been sent to an object of which the state has no record. */
-public record Adoption(KindRules rules) {
+public record Adoption(DeployRules rules) {
   /**
    * The live fields that the bundle sets, so that the service's defaults do not count as changes.
    *

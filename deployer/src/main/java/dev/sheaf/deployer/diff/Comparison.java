@@ -2,7 +2,7 @@ package dev.sheaf.deployer.diff;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.model.deploy.FieldPath;
-import dev.sheaf.model.deploy.KindRules;
+import dev.sheaf.model.deploy.DeployRules;
 import dev.sheaf.model.deploy.Trait;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -16,7 +16,7 @@ import java.util.Set;
  * @param readBack what the service answered right after {@code sent} was written
  */
 public record Comparison(
-    KindRules rules, ObjectNode sent, ObjectNode readBack, ObjectNode wanted, ObjectNode live) {
+    DeployRules rules, ObjectNode sent, ObjectNode readBack, ObjectNode wanted, ObjectNode live) {
   public List<Change> changes() {
     Differ differ = new Differ(rules);
     List<FieldPath> edits =

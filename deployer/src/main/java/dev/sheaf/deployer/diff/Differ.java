@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.sheaf.model.Json;
 import dev.sheaf.model.deploy.FieldPath;
-import dev.sheaf.model.deploy.KindRules;
+import dev.sheaf.model.deploy.DeployRules;
 import dev.sheaf.model.deploy.Trait;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** Finds the differences between two payloads of one kind. */
-public record Differ(KindRules rules) {
+public record Differ(DeployRules rules) {
   /** How much two values may differ and still count as one. */
   public enum Tolerance {
     /** For two things that we wrote: false and absent can mean different things to a service. */

@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import dev.sheaf.model.Json;
 import dev.sheaf.model.Sha256;
 import dev.sheaf.model.deploy.FieldPath;
-import dev.sheaf.model.deploy.KindRules;
+import dev.sheaf.model.deploy.DeployRules;
 import dev.sheaf.model.deploy.Secrets;
 import dev.sheaf.model.deploy.Trait;
 import java.util.HashSet;
@@ -37,7 +37,7 @@ public final class Seals {
    *
    * @param secrets the texts of the bundle's sensitive variables
    */
-  public Seals(KindRules rules, String salt, Set<String> secrets) {
+  public Seals(DeployRules rules, String salt, Set<String> secrets) {
     this.differ = new Differ(rules);
     this.salt = salt;
     this.searched =

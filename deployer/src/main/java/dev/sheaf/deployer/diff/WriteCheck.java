@@ -3,7 +3,7 @@ package dev.sheaf.deployer.diff;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.model.deploy.FieldPath;
-import dev.sheaf.model.deploy.KindRules;
+import dev.sheaf.model.deploy.DeployRules;
 import dev.sheaf.model.deploy.Trait;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  * @param kept fields that the bundle does not set, and that the service would not give up
  */
 public record WriteCheck(List<FieldPath> ignored, List<FieldPath> altered, List<FieldPath> kept) {
-  public static WriteCheck ofCreate(KindRules rules, ObjectNode wanted, ObjectNode after) {
+  public static WriteCheck ofCreate(DeployRules rules, ObjectNode wanted, ObjectNode after) {
     List<FieldPath> altered =
         new Differ(rules)
             .between(wanted, after, Differ.Tolerance.ECHO).stream()
@@ -39,7 +39,7 @@ public record WriteCheck(List<FieldPath> ignored, List<FieldPath> altered, List<
    */
   public static WriteCheck ofUpdate(
       Comparison before, List<Change> changes, ObjectNode after, JsonNode raw) {
-    KindRules rules = before.rules();
+    DeployRules rules = before.rules();
     Differ differ = new Differ(rules);
     WriteCheck check = new WriteCheck(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
     boolean nothingMoved =
@@ -50,7 +50,7 @@ public record WriteCheck(List<FieldPath> ignored, List<FieldPath> altered, List<
           .forEach(side -> leaves.addAll(differ.leaves(change.path(), side).keySet()));
       for (FieldPath leaf : leaves) {
         if (comparable(rules, leaf) && !echoes(rules, leaf, before.wanted(), after)) {
-          check.sort(before, leaf, leaf.in(after), nothingMoved && leaf.in(raw).isMissingNode());
+          check.sort(before, change, leaf, leaf.in(after), nothingMoved && leaf.in(raw).isMissingNode());
         }
       }
     }
@@ -58,7 +58,7 @@ public record WriteCheck(List<FieldPath> ignored, List<FieldPath> altered, List<
   }
 
   /** Files a scalar that did not come back as it was sent. */
-  private void sort(Comparison before, FieldPath leaf, JsonNode after, boolean absenceIsFailure) {
+  private void sort(Comparison before, Change change, FieldPath leaf, JsonNode after, boolean absenceIsFailure) {
     Differ differ = new Differ(before.rules());
     boolean unmoved = differ.same(leaf, leaf.in(before.live()), after, Differ.Tolerance.READINGS);
     boolean edited =
@@ -70,7 +70,7 @@ public record WriteCheck(List<FieldPath> ignored, List<FieldPath> altered, List<
     }
     if (leaf.in(before.wanted()).isMissingNode()) {
       if (unmoved && !before.rules().has(Trait.FILLED, leaf)) {
-        (edited || before.rules().has(Trait.NEVER_FILLED, leaf) ? ignored : kept).add(leaf);
+        (edited || before.rules().has(Trait.NEVER_FILLED, change.path()) ? ignored : kept).add(leaf);
       }
     } else if (after.isMissingNode()) {
       boolean neverReturned =
@@ -81,12 +81,12 @@ public record WriteCheck(List<FieldPath> ignored, List<FieldPath> altered, List<
     }
   }
 
-  private static boolean comparable(KindRules rules, FieldPath leaf) {
+  private static boolean comparable(DeployRules rules, FieldPath leaf) {
     return Stream.of(Trait.WRITE_ONLY, Trait.OPAQUE, Trait.VOLATILE)
         .noneMatch(trait -> rules.has(trait, leaf));
   }
 
-  private static boolean echoes(KindRules rules, FieldPath leaf, JsonNode wanted, JsonNode after) {
+  private static boolean echoes(DeployRules rules, FieldPath leaf, JsonNode wanted, JsonNode after) {
     return new Differ(rules).same(leaf, leaf.in(wanted), leaf.in(after), Differ.Tolerance.ECHO);
   }
 }

@@ -6,7 +6,7 @@ import dev.sheaf.model.Diagnostic;
 import dev.sheaf.model.SheafException;
 import dev.sheaf.model.deploy.CompiledBundle;
 import dev.sheaf.model.deploy.Connection;
-import dev.sheaf.model.deploy.KindRules;
+import dev.sheaf.model.deploy.DeployRules;
 import dev.sheaf.model.deploy.Resource;
 import dev.sheaf.model.deploy.Service;
 import dev.sheaf.model.deploy.Site;
@@ -37,7 +37,7 @@ public record Destination(
   }
 
   public Subject subject(String platform, Address address) {
-    KindRules rules =
+    DeployRules rules =
         rules(platform, address)
             .orElseThrow(
                 () ->
@@ -56,7 +56,7 @@ public record Destination(
         bundle.markOf(address));
   }
 
-  Optional<KindRules> rules(String platform, Address address) {
+  Optional<DeployRules> rules(String platform, Address address) {
     return Optional.ofNullable(services.get(platform)).flatMap(service -> service.rules(address));
   }
 }

@@ -12,7 +12,7 @@ import dev.sheaf.model.Reference;
 import dev.sheaf.model.SheafException;
 import dev.sheaf.model.Value;
 import dev.sheaf.model.ValuePath;
-import dev.sheaf.model.deploy.KindRules;
+import dev.sheaf.model.deploy.DeployRules;
 import dev.sheaf.model.deploy.Live;
 import dev.sheaf.model.deploy.Resource;
 import java.util.ArrayList;
@@ -62,7 +62,7 @@ public record Payload(ObjectNode json, List<String> secrets, Set<String> unknown
   }
 
   /** Whether the object's name can be looked up yet. */
-  public boolean named(KindRules rules) {
+  public boolean named(DeployRules rules) {
     return rules.nameFields().stream()
         .noneMatch(field -> unknown.contains(json.path(field).asText()));
   }

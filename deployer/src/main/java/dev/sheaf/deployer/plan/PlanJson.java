@@ -16,7 +16,7 @@ import dev.sheaf.model.Sha256;
 import dev.sheaf.model.compile.Upload;
 import dev.sheaf.model.deploy.CompiledBundle;
 import dev.sheaf.model.deploy.FieldPath;
-import dev.sheaf.model.deploy.KindRules;
+import dev.sheaf.model.deploy.DeployRules;
 import dev.sheaf.model.deploy.Resource;
 import java.util.Comparator;
 import java.util.List;
@@ -114,7 +114,7 @@ public final class PlanJson {
             json.withArrayProperty("depends_on").addObject().put("node", "resources." + address));
     if (step.resource().isPresent() && step.action() != Action.SKIP) {
       ObjectNode next = json.putObject("new_state").set("value", Seals.mask(step.wanted()));
-      new Differ(KindRules.builder().build())
+      new Differ(DeployRules.builder().build())
           .leaves(FieldPath.ROOT, step.wanted())
           .forEach(
               (path, leaf) -> {

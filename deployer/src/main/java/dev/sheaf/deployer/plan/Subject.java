@@ -2,7 +2,7 @@ package dev.sheaf.deployer.plan;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.model.Address;
-import dev.sheaf.model.deploy.KindRules;
+import dev.sheaf.model.deploy.DeployRules;
 import dev.sheaf.model.deploy.Live;
 import dev.sheaf.model.deploy.OwnerMark;
 import dev.sheaf.model.deploy.ResourceClient;
@@ -11,7 +11,7 @@ import java.util.Optional;
 
 /** One address, with what is needed to read and write the object there. */
 public record Subject(
-    Address address, String platform, KindRules rules, ResourceClient client, OwnerMark owner) {
+    Address address, String platform, DeployRules rules, ResourceClient client, OwnerMark owner) {
   /** The owner mark to send; empty text for a kind with no room for one. */
   public String mark() {
     return rules.markSlot().isPresent() ? owner.toString() : "";

@@ -12,7 +12,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** All that the deployer needs to know about one kind. Patterns are {@link FieldPattern}s. */
-public final class KindRules {
+public final class DeployRules {
   private record Keys(FieldPattern list, List<String> fields) {}
 
   private record Respelling(FieldPattern field, UnaryOperator<String> canonical) {}
@@ -27,7 +27,7 @@ public final class KindRules {
   private final Set<String> containers;
   private final String interruption;
 
-  private KindRules(Builder builder) {
+  private DeployRules(Builder builder) {
     traits = Map.copyOf(builder.traits);
     keys = List.copyOf(builder.keys);
     respellings = List.copyOf(builder.respellings);
@@ -45,8 +45,9 @@ public final class KindRules {
 
   /** Whether the field at {@code path}, or one that holds it, has the trait. */
   public boolean has(Trait trait, FieldPath path) {
+    boolean exact = trait == Trait.UNORDERED || trait == Trait.NEVER_FILLED;
     for (FieldPattern pattern : traits.getOrDefault(trait, List.of())) {
-      if (trait == Trait.UNORDERED ? pattern.picks(path) : pattern.covers(path)) {
+      if (exact ? pattern.picks(path) : pattern.covers(path)) {
         return true;
       }
     }
@@ -186,8 +187,8 @@ public final class KindRules {
       return shared.apply(this);
     }
 
-    public KindRules build() {
-      return new KindRules(this);
+    public DeployRules build() {
+      return new DeployRules(this);
     }
   }
 }

@@ -1,0 +1,23 @@
+package dev.sheaf.model.deploy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+
+/** The calls for something that exists as long as its resource does, and is only read and set. */
+public interface AttachmentClient extends ResourceClient {
+  @Override
+  default List<Live> namesakes(ObjectNode payload) {
+    return List.of();
+  }
+
+  @Override
+  default String create(ObjectNode payload) {
+    throw new IllegalStateException("an attachment is never created");
+  }
+
+  @Override
+  default void delete(String id, JsonNode sent) {
+    throw new IllegalStateException("an attachment is never deleted");
+  }
+}

@@ -1,0 +1,98 @@
+package dev.sheaf.databricks.client;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Json;
+import dev.sheaf.model.deploy.ApiException;
+import java.io.IOException;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Sorts the API's refusals by what may be done about them. */
+final class ApiErrors {
+  /** Some services report a missing object as a bad parameter. */
+  private static final Pattern MISSING =
+      Pattern.compile("(Job|Run|Cluster) \\S+ does not exist\\.?");
+
+  /** These come with a 404, but say nothing about the object. */
+  private static final Set<String> NO_SUCH_API = Set.of("ENDPOINT_NOT_FOUND", "FEATURE_DISABLED");
+
+  private ApiErrors() {}
+
+  static ApiException of(HttpResponse<byte[]> response) {
+    JsonNode body;
+    try {
+      body = Json.parse(response.body());
+    } catch (IOException e) {
+      body = MissingNode.getInstance();
+    }
+    int status = response.statusCode();
+    String code = body.path("error_code").asText();
+    String message =
+        body.path("message").asText(body.path("detail").asText(body.path("error").asText()));
+    String call =
+        response.request().method()
+            + " "
+            + response.uri().getPath()
+            + " answered "
+            + (status + " " + code).strip();
+    Diagnostic diagnostic =
+        message.isBlank()
+            ? Diagnostic.error("api.error", call)
+            : Diagnostic.error("api.error", message).because(call + ".");
+    if (status == 401 || status / 100 == 3) {
+      diagnostic =
+          diagnostic.fixBy(
+              "Check that the host is the workspace's own address, and that the credentials are for it and still valid.");
+    }
+    long wait =
+        response
+            .headers()
+            .firstValue("Retry-After")
+            .filter(text -> text.matches("[0-9]{1,9}"))
+            .map(Long::parseLong)
+            .orElse(0L);
+    return new ApiException(
+        sort(status, code, message), status, Duration.ofSeconds(wait), diagnostic);
+  }
+
+  static ApiException garbled(HttpResponse<byte[]> response) {
+    return new ApiException(
+        ApiException.Failure.UNCERTAIN,
+        response.statusCode(),
+        Duration.ZERO,
+        Diagnostic.error(
+                "api.garbled",
+                "the answer to "
+                    + response.request().method()
+                    + " "
+                    + response.uri().getPath()
+                    + " is not JSON")
+            .fixBy(
+                "Check that the host is a Databricks workspace, and not a sign-in page or a proxy."));
+  }
+
+  private static ApiException.Failure sort(int status, String code, String message) {
+    if (status == 429) {
+      return ApiException.Failure.THROTTLED;
+    }
+    if (status == 408 || (status >= 500 && status != 501)) {
+      return ApiException.Failure.UNCERTAIN;
+    }
+    // A bare 404 is what a proxy sends, and must never make us forget an object.
+    boolean notFound = status == 404 && !(code + message).isEmpty() && !NO_SUCH_API.contains(code);
+    if (notFound
+        || (status == 400
+            && (code.equals("RESOURCE_DOES_NOT_EXIST") || MISSING.matcher(message).matches()))) {
+      return ApiException.Failure.GONE;
+    }
+    boolean exists =
+        code.endsWith("ALREADY_EXISTS")
+            || message.contains("already exists")
+            || (status == 409 && code.isEmpty());
+    return exists && status != 403 ? ApiException.Failure.EXISTS : ApiException.Failure.REFUSED;
+  }
+}

@@ -1,0 +1,80 @@
+package dev.sheaf.databricks.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sheaf.model.Json;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.net.http.HttpRequest;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/**
+ * One request, described so that it can be sent again whole.
+ *
+ * @param path under {@code /api/}, already escaped; see {@link #escape}
+ * @param body gives a fresh body for each attempt
+ * @param repeatable whether it does no harm if it arrives twice
+ */
+public record Call(
+    String method,
+    String path,
+    Map<String, String> query,
+    Supplier<HttpRequest.BodyPublisher> body,
+    String contentType,
+    boolean repeatable) {
+  public static Call of(String method, String path) {
+    return new Call(method, path, Map.of(), HttpRequest.BodyPublishers::noBody, "", true);
+  }
+
+  public static Call get(String path) {
+    return of("GET", path);
+  }
+
+  public static Call post(String path, JsonNode body) {
+    return of("POST", path).sending(body);
+  }
+
+  /** Text as one segment of a path, or one value in a query. */
+  public static String escape(String text) {
+    String escaped = URLEncoder.encode(text, UTF_8).replace("+", "%20");
+    return escaped.matches("\\.+") ? escaped.replace(".", "%2E") : escaped;
+  }
+
+  public Call with(String parameter, Object value) {
+    Map<String, String> more = new LinkedHashMap<>(query);
+    more.put(parameter, value.toString());
+    return new Call(method, path, more, body, contentType, repeatable);
+  }
+
+  public Call sending(JsonNode json) {
+    byte[] bytes = Json.bytes(json);
+    return new Call(
+        method,
+        path,
+        query,
+        () -> HttpRequest.BodyPublishers.ofByteArray(bytes),
+        "application/json",
+        repeatable);
+  }
+
+  public Call sending(Supplier<HttpRequest.BodyPublisher> bytes) {
+    return new Call(method, path, query, bytes, "application/octet-stream", repeatable);
+  }
+
+  /** Never sent again once it may have been carried out. */
+  public Call once() {
+    return new Call(method, path, query, body, contentType, false);
+  }
+
+  URI on(URI host) {
+    String parameters =
+        query.entrySet().stream()
+            .map(each -> each.getKey() + "=" + escape(each.getValue()))
+            .collect(Collectors.joining("&"));
+    return URI.create(host + "/api/" + path + (parameters.isEmpty() ? "" : "?" + parameters));
+  }
+}

@@ -1,0 +1,20 @@
+package dev.sheaf.databricks.client;
+
+import dev.sheaf.model.deploy.ConnectionSettings;
+import java.net.URI;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/**
+ * A workspace, and the right to call it.
+ *
+ * @param headers gives the headers for one request, refreshing a token when it is due
+ * @param environment the variables that give a child process the same right
+ */
+record Credentials(
+    URI host, Supplier<Map<String, String>> headers, Map<String, String> environment) {
+  static Credentials of(ConnectionSettings.Endpoint sandbox) {
+    return new Credentials(
+        sandbox.url(), () -> Map.of("Authorization", "Bearer " + sandbox.token()), Map.of());
+  }
+}

@@ -1,0 +1,51 @@
+package dev.sheaf.databricks.client;
+
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.Proxy;
+import java.net.ProxySelector;
+import java.net.SocketAddress;
+import java.net.URI;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Honours {@code HTTPS_PROXY} and {@code NO_PROXY}, which pipelines set and the JDK ignores. */
+final class EnvironmentProxy extends ProxySelector {
+  private final String proxy;
+  private final List<String> exempt;
+
+  EnvironmentProxy(Map<String, String> env) {
+    proxy = env.getOrDefault("HTTPS_PROXY", env.getOrDefault("https_proxy", ""));
+    exempt =
+        Stream.of(
+                env.getOrDefault("NO_PROXY", env.getOrDefault("no_proxy", ""))
+                    .toLowerCase(Locale.ROOT)
+                    .split(","))
+            .map(name -> name.strip().replaceFirst("^\\*?\\.", ""))
+            .filter(name -> !name.isEmpty())
+            .toList();
+  }
+
+  @Override
+  public List<Proxy> select(URI uri) {
+    String host = "." + uri.getHost().toLowerCase(Locale.ROOT);
+    if (proxy.isEmpty()
+        || !uri.getScheme().equals("https")
+        || exempt.stream().anyMatch(name -> name.equals("*") || host.endsWith("." + name))) {
+      return List.of(Proxy.NO_PROXY);
+    }
+    URI address = URI.create(proxy.contains("://") ? proxy : "http://" + proxy);
+    return List.of(
+        new Proxy(
+            Proxy.Type.HTTP,
+            InetSocketAddress.createUnresolved(
+                address.getHost(), address.getPort() < 0 ? 80 : address.getPort())));
+  }
+
+  @Override
+  public void connectFailed(URI uri, SocketAddress address, IOException cause) {
+    // There is no other proxy to try, and the request reports the failure.
+  }
+}

@@ -1,0 +1,74 @@
+package dev.sheaf.databricks.client;
+
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Match;
+import dev.sheaf.model.SheafException;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Reads workspace addresses, and keeps credentials from going where they should not. */
+final class Hosts {
+  private static final Pattern LOOPBACK =
+      Pattern.compile("localhost|127(\\.[0-9]{1,3}){3}|\\[::1\\]");
+
+  private Hosts() {}
+
+  /** The origin of an address as people paste it: with or without a scheme, a path or a query. */
+  static URI parse(String address) {
+    URI origin =
+        origin(address)
+            .orElseThrow(
+                () ->
+                    new SheafException(
+                        Diagnostic.error(
+                                "auth.host", "the workspace host is not a web address: " + address)
+                            .fixBy("Write it like https://example.cloud.databricks.com.")));
+    if (origin.getScheme().equals("http") && !LOOPBACK.matcher(origin.getHost()).matches()) {
+      throw new SheafException(
+          Diagnostic.error(
+                  "auth.insecure", "refusing to send credentials to " + origin + " in clear")
+              .fixBy("Use https."));
+    }
+    return origin;
+  }
+
+  static boolean same(String one, String other) {
+    return origin(one).isPresent() && origin(one).equals(origin(other));
+  }
+
+  static SheafException mismatch(
+      String credential, String itsHost, String wantedHost, Optional<Match> declared) {
+    Diagnostic error =
+        Diagnostic.error(
+                "auth.host-mismatch",
+                credential + " is for " + itsHost + ", but this target deploys to " + wantedHost)
+            .because("A credential is sent only to the workspace that it is configured for.")
+            .fixBy("Choose the matching target, or credentials for this one.");
+    return new SheafException(declared.map(error::at).orElse(error));
+  }
+
+  private static Optional<URI> origin(String address) {
+    try {
+      URI uri =
+          new URI(
+              (address.contains("://") ? "" : "https://")
+                  + address.strip().toLowerCase(Locale.ROOT));
+      return uri.getHost() == null || uri.getScheme() == null || !uri.getScheme().matches("https?")
+          ? Optional.empty()
+          : Optional.of(
+              new URI(
+                  uri.getScheme(),
+                  null,
+                  uri.getHost(),
+                  uri.getPort() == 443 ? -1 : uri.getPort(),
+                  null,
+                  null,
+                  null));
+    } catch (URISyntaxException e) {
+      return Optional.empty();
+    }
+  }
+}

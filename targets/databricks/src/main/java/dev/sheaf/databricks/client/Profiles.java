@@ -1,0 +1,88 @@
+package dev.sheaf.databricks.client;
+
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Match;
+import dev.sheaf.model.SheafException;
+import java.io.IOException;
+import java.io.Reader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import org.apache.commons.configuration2.INIConfiguration;
+import org.apache.commons.configuration2.ex.ConfigurationException;
+
+/** Matches the profiles of {@code .databrickscfg} to a host, which the SDK does not. */
+final class Profiles {
+  private static final String PROFILE = "DATABRICKS_CONFIG_PROFILE";
+  private static final List<String> OWN_CREDENTIALS =
+      List.of(
+          "DATABRICKS_TOKEN",
+          "DATABRICKS_CLIENT_SECRET",
+          "DATABRICKS_PASSWORD",
+          "ARM_CLIENT_SECRET",
+          "GOOGLE_CREDENTIALS");
+
+  private Profiles() {}
+
+  /** Names the one profile for the host in {@code env}, or checks the profile that is named. */
+  static void choose(Map<String, String> env, Optional<Match> declaredHost) {
+    String host = env.get("DATABRICKS_HOST");
+    String named = env.get(PROFILE);
+    if (host == null
+        || (named == null
+            && (declaredHost.isEmpty() || OWN_CREDENTIALS.stream().anyMatch(env::containsKey)))) {
+      return;
+    }
+    Map<String, String> hosts = hosts(env);
+    if (named != null) {
+      String itsHost = hosts.getOrDefault(named, host);
+      if (!Hosts.same(itsHost, host)) {
+        throw Hosts.mismatch("profile " + named, itsHost, host, declaredHost);
+      }
+      return;
+    }
+    List<String> matching =
+        hosts.entrySet().stream()
+            .filter(profile -> Hosts.same(profile.getValue(), host))
+            .map(Map.Entry::getKey)
+            .toList();
+    if (matching.size() > 1) {
+      throw new SheafException(
+          Diagnostic.error(
+                  "auth.ambiguous",
+                  "several profiles are for " + host + ": " + String.join(", ", matching))
+              .fixBy("Choose one with --profile."));
+    }
+    matching.forEach(profile -> env.put(PROFILE, profile));
+  }
+
+  private static Map<String, String> hosts(Map<String, String> env) {
+    String home = env.getOrDefault("HOME", System.getProperty("user.home"));
+    Path file =
+        Path.of(
+            env.getOrDefault("DATABRICKS_CONFIG_FILE", "~/.databrickscfg")
+                .replaceFirst("^~", Matcher.quoteReplacement(home)));
+    Map<String, String> hosts = new TreeMap<>();
+    if (!Files.isRegularFile(file)) {
+      return hosts;
+    }
+    INIConfiguration ini = new INIConfiguration();
+    try (Reader reader = Files.newBufferedReader(file)) {
+      ini.read(reader);
+    } catch (IOException | ConfigurationException e) {
+      throw new SheafException("auth.failed", "cannot read " + file + ": " + e);
+    }
+    ini.getSections().stream()
+        .filter(Objects::nonNull)
+        .forEach(
+            name ->
+                Optional.ofNullable(ini.getSection(name).getString("host"))
+                    .ifPresent(host -> hosts.put(name, host)));
+    return hosts;
+  }
+}

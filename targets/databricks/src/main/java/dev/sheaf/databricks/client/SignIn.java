@@ -1,0 +1,195 @@
+package dev.sheaf.databricks.client;
+
+import com.databricks.sdk.core.CredentialsProvider;
+import com.databricks.sdk.core.DatabricksConfig;
+import com.databricks.sdk.core.DatabricksException;
+import com.databricks.sdk.core.PatCredentialsProvider;
+import com.databricks.sdk.core.http.HttpClient;
+import com.databricks.sdk.core.oauth.AzureServicePrincipalCredentialsProvider;
+import com.databricks.sdk.core.oauth.OAuthM2MServicePrincipalCredentialsProvider;
+import com.databricks.sdk.core.utils.Environment;
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Match;
+import dev.sheaf.model.Reference;
+import dev.sheaf.model.SheafException;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.ValuePath;
+import dev.sheaf.model.deploy.ConnectionSettings;
+import java.io.File;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.net.URI;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Finds credentials as every Databricks tool does, by way of the SDK. */
+final class SignIn {
+  /** The bundle's {@code workspace} fields, and the SDK's variable for each. */
+  private static final Map<String, String> VARIABLES =
+      Map.ofEntries(
+          Map.entry("host", "DATABRICKS_HOST"),
+          Map.entry("profile", "DATABRICKS_CONFIG_PROFILE"),
+          Map.entry("auth_type", "DATABRICKS_AUTH_TYPE"),
+          Map.entry("client_id", "DATABRICKS_CLIENT_ID"),
+          Map.entry("account_id", "DATABRICKS_ACCOUNT_ID"),
+          Map.entry("workspace_id", "DATABRICKS_WORKSPACE_ID"),
+          Map.entry("google_service_account", "DATABRICKS_GOOGLE_SERVICE_ACCOUNT"),
+          Map.entry("azure_workspace_resource_id", "DATABRICKS_AZURE_RESOURCE_ID"),
+          Map.entry("azure_use_msi", "ARM_USE_MSI"),
+          Map.entry("azure_client_id", "ARM_CLIENT_ID"),
+          Map.entry("azure_tenant_id", "ARM_TENANT_ID"),
+          Map.entry("azure_environment", "ARM_ENVIRONMENT"));
+
+  private static final String HOW =
+      "Set DATABRICKS_HOST and DATABRICKS_TOKEN, or name a profile with --profile. To rehearse with no account, add --sandbox.";
+
+  private SignIn() {}
+
+  static Credentials to(ConnectionSettings settings, HttpClient http) {
+    Map<String, String> env = environment(settings);
+    DatabricksConfig config = new DatabricksConfig().setHttpClient(http);
+    resolve(config, env);
+    Stream.of(
+            config.getToken(),
+            config.getClientSecret(),
+            config.getPassword(),
+            config.getAzureClientSecret(),
+            config.getGoogleCredentials())
+        .filter(Objects::nonNull)
+        .forEach(settings.secrets());
+    if (config.getHost() == null && config.getAzureWorkspaceResourceId() == null) {
+      throw new SheafException(
+          Diagnostic.error("auth.missing", "no Databricks workspace or credentials are configured")
+              .fixBy(HOW));
+    }
+    // Checked before the first secret is sent. An Azure resource id yields its host only later.
+    Optional.ofNullable(config.getHost()).ifPresent(Hosts::parse);
+    narrow(config);
+    headers(config, settings);
+    URI host = Hosts.parse(config.getHost());
+    Map<String, String> exported = new TreeMap<>(env);
+    exported.keySet().retainAll(VARIABLES.values());
+    exported.put("DATABRICKS_HOST", host.toString());
+    return new Credentials(host, () -> headers(config, settings), exported);
+  }
+
+  /** The process's variables, with the bundle's settings laid over them. */
+  private static Map<String, String> environment(ConnectionSettings settings) {
+    Map<String, String> env = new HashMap<>(settings.env());
+    env.values().removeIf(String::isEmpty);
+    Match workspace =
+        new Match(
+            ValuePath.of("workspace"),
+            settings.bundle().get("workspace").orElse(Value.Obj.empty(settings.bundle().origin())));
+    Optional<Match> host = workspace.get("host").filter(match -> !match.text().isEmpty());
+    VARIABLES.forEach(
+        (field, variable) ->
+            workspace
+                .get(field)
+                .filter(match -> !match.text().isEmpty())
+                .ifPresent(
+                    match -> {
+                      if (Reference.pendingIn(match.value())) {
+                        throw new SheafException(
+                            Diagnostic.error(
+                                    "auth.reference",
+                                    "workspace."
+                                        + field
+                                        + " refers to something that is known only after signing in")
+                                .at(match));
+                      }
+                      env.put(variable, match.text());
+                    }));
+    String envHost = settings.env().getOrDefault("DATABRICKS_HOST", "");
+    if (host.isPresent()
+        && env.containsKey("DATABRICKS_TOKEN")
+        && !envHost.isEmpty()
+        && !Hosts.same(envHost, host.get().text())) {
+      throw Hosts.mismatch("DATABRICKS_TOKEN", envHost, host.get().text(), host);
+    }
+    Profiles.choose(env, host);
+    return env;
+  }
+
+  /** The SDK's public way reads the process's own variables, which a library must not assume. */
+  private static void resolve(DatabricksConfig config, Map<String, String> env) {
+    try {
+      Method resolve = DatabricksConfig.class.getDeclaredMethod("resolve", Environment.class);
+      resolve.setAccessible(true);
+      resolve.invoke(
+          config,
+          new Environment(
+              env,
+              env.getOrDefault("PATH", "").split(File.pathSeparator),
+              System.getProperty("os.name")));
+    } catch (InvocationTargetException e) {
+      throw refused(Objects.requireNonNullElse(e.getCause(), e));
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("this version of the Databricks SDK is not supported", e);
+    }
+  }
+
+  /** Where the settings name one way to sign in, no other is tried. */
+  private static void narrow(DatabricksConfig config) {
+    List<Map.Entry<Boolean, CredentialsProvider>> explicit =
+        List.of(
+            Map.entry(config.getToken() != null, new PatCredentialsProvider()),
+            Map.entry(
+                config.getClientId() != null && config.getClientSecret() != null,
+                new OAuthM2MServicePrincipalCredentialsProvider()),
+            Map.entry(
+                config.getAzureClientId() != null
+                    && config.getAzureClientSecret() != null
+                    && config.isAzure(),
+                new AzureServicePrincipalCredentialsProvider()));
+    explicit.stream()
+        .filter(Map.Entry::getKey)
+        .map(Map.Entry::getValue)
+        .filter(
+            provider ->
+                config.getAuthType() == null || config.getAuthType().equals(provider.authType()))
+        .findFirst()
+        .ifPresent(config::setCredentialsProvider);
+  }
+
+  private static Map<String, String> headers(DatabricksConfig config, ConnectionSettings settings) {
+    Map<String, String> headers =
+        settings
+            .retrier()
+            .repeatable(
+                () -> {
+                  try {
+                    return config.authenticate();
+                  } catch (DatabricksException e) {
+                    throw refused(e);
+                  }
+                });
+    headers.forEach(
+        (name, value) -> {
+          if (name.equals("Authorization") || name.endsWith("-Token")) {
+            settings.secrets().accept(value.substring(value.indexOf(' ') + 1));
+          }
+        });
+    Optional.ofNullable(config.getWorkspaceId())
+        .ifPresent(id -> headers.put("X-Databricks-Workspace-Id", id));
+    return headers;
+  }
+
+  private static SheafException refused(Throwable failure) {
+    return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+        .filter(SheafException.class::isInstance)
+        .map(SheafException.class::cast)
+        .findFirst()
+        .orElseGet(
+            () ->
+                new SheafException(
+                    Diagnostic.error("auth.failed", "cannot sign in to Databricks")
+                        .because(String.valueOf(failure.getMessage()))
+                        .fixBy(HOW)));
+  }
+}

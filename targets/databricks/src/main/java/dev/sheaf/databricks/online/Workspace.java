@@ -1,0 +1,93 @@
+package dev.sheaf.databricks.online;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sheaf.databricks.client.Api;
+import dev.sheaf.databricks.client.Call;
+import dev.sheaf.databricks.site.WorkspaceSite;
+import dev.sheaf.model.Address;
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.SheafException;
+import dev.sheaf.model.compile.ResolvedBundle;
+import dev.sheaf.model.compile.User;
+import dev.sheaf.model.deploy.CompiledBundle;
+import dev.sheaf.model.deploy.Connection;
+import dev.sheaf.model.deploy.ResourceClient;
+import dev.sheaf.model.deploy.Runner;
+import dev.sheaf.model.deploy.Site;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A signed-in workspace. */
+final class Workspace implements Connection {
+  private final Api api;
+  private final User user;
+
+  /** Asks who we are, so that bad credentials or a wrong host fail here and not half-way. */
+  Workspace(Api api) {
+    this.api = api;
+    JsonNode me = api.send(Call.get("2.0/preview/scim/v2/Me"));
+    if (me.path("userName").asText().isEmpty()) {
+      throw new SheafException(
+          "auth.failed",
+          api.host() + " did not say who is signed in; is it a Databricks workspace?");
+    }
+    this.user =
+        new User(
+            me.path("userName").asText(),
+            me.path("displayName").asText(),
+            me.path("id").asText(),
+            me.path("groups").findValuesAsText("display"),
+            true);
+  }
+
+  @Override
+  public User user() {
+    return user;
+  }
+
+  @Override
+  public Optional<String> lookUp(String type, String name) {
+    return Optional.of(Lookups.find(api, type, name));
+  }
+
+  @Override
+  public String origin() {
+    return api.host().toString();
+  }
+
+  @Override
+  public ResourceClient client(Address address) {
+    return Deployables.at(address).orElseThrow().client().apply(api);
+  }
+
+  @Override
+  public Optional<String> url(Address address, String id) {
+    return Deployables.at(address)
+        .map(kind -> kind.page().apply(id))
+        .filter(page -> !page.isEmpty())
+        .map(page -> origin() + page);
+  }
+
+  @Override
+  public Site site(CompiledBundle bundle) {
+    return new WorkspaceSite(api, bundle);
+  }
+
+  @Override
+  public Optional<Runner> runner(String kind) {
+    return Deployables.at(new Address(kind, ""))
+        .flatMap(Deployable::runner)
+        .map(runner -> runner.apply(api));
+  }
+
+  @Override
+  public Map<String, String> childEnvironment() {
+    return api.childEnvironment();
+  }
+
+  @Override
+  public List<Diagnostic> check(ResolvedBundle bundle) {
+    return new AccountChecks(api, user, bundle).run();
+  }
+}

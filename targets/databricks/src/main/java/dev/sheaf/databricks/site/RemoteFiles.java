@@ -1,0 +1,139 @@
+package dev.sheaf.databricks.site;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sheaf.databricks.client.Api;
+import dev.sheaf.databricks.client.Call;
+import dev.sheaf.model.Json;
+import dev.sheaf.model.SheafException;
+import dev.sheaf.model.deploy.ApiException;
+import java.io.FileNotFoundException;
+import java.net.http.HttpRequest;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Files in the workspace tree and in volumes, by absolute path. */
+public record RemoteFiles(Api api) {
+  public static boolean onVolume(String path) {
+    return path.startsWith("/Volumes/");
+  }
+
+  static String folderOf(String path) {
+    return path.substring(0, Math.max(0, path.lastIndexOf('/')));
+  }
+
+  public void upload(Path file, String path) {
+    write(
+        path,
+        true,
+        () -> {
+          try {
+            return HttpRequest.BodyPublishers.ofFile(file);
+          } catch (FileNotFoundException e) {
+            throw new SheafException("files.unreadable", "cannot read " + file);
+          }
+        });
+  }
+
+  void write(String path, boolean overwrite, byte[] content) {
+    write(path, overwrite, () -> HttpRequest.BodyPublishers.ofByteArray(content));
+  }
+
+  /** The content of a workspace file; empty only if the service says that there is none. */
+  Optional<byte[]> read(String path) {
+    return ApiException.unless(
+        ApiException.Failure.GONE,
+        () ->
+            api.download(
+                Call.get("2.0/workspace/export").with("path", path).with("direct_download", true)));
+  }
+
+  public void makeFolder(String path) {
+    api.send(Call.post("2.0/workspace/mkdirs", Json.object().put("path", path)));
+  }
+
+  /** Deletes a file or an empty folder, if it is there. */
+  void delete(String path) {
+    api.find(
+        onVolume(path)
+            ? Call.of("DELETE", "2.0/fs/files" + escape(path))
+            : Call.post("2.0/workspace/delete", Json.object().put("path", path)));
+  }
+
+  /** Deletes a folder with all that it holds, if it is there. */
+  public void deleteFolder(String path) {
+    if (!onVolume(path)) {
+      api.find(
+          Call.post(
+              "2.0/workspace/delete", Json.object().put("path", path).put("recursive", true)));
+      return;
+    }
+    for (JsonNode child : volumeFolder(path)) {
+      String childPath = path + "/" + child.path("name").asText();
+      if (child.path("is_directory").asBoolean()) {
+        deleteFolder(childPath);
+      } else {
+        delete(childPath);
+      }
+    }
+    api.find(Call.of("DELETE", "2.0/fs/directories" + escape(path)));
+  }
+
+  /** The size of each thing in a folder, by name; -1 where none is given. */
+  Map<String, Long> sizes(String folder) {
+    Map<String, Long> sizes = new HashMap<>();
+    if (onVolume(folder)) {
+      volumeFolder(folder)
+          .forEach(
+              child -> sizes.put(child.path("name").asText(), child.path("file_size").asLong(-1)));
+    } else {
+      api.find(Call.get("2.0/workspace/list").with("path", folder))
+          .ifPresent(
+              listing ->
+                  listing
+                      .path("objects")
+                      .forEach(
+                          child ->
+                              sizes.put(
+                                  child.path("path").asText().replaceFirst(".*/", ""),
+                                  child.path("object_type").asText().equals("FILE")
+                                      ? child.path("size").asLong(-1)
+                                      : -1)));
+    }
+    return sizes;
+  }
+
+  private List<JsonNode> volumeFolder(String path) {
+    return ApiException.unless(
+            ApiException.Failure.GONE,
+            () -> api.list(Call.get("2.0/fs/directories" + escape(path)), "contents"))
+        .orElse(List.of());
+  }
+
+  private void write(String path, boolean overwrite, Supplier<HttpRequest.BodyPublisher> content) {
+    if (onVolume(path)) {
+      api.send(
+          Call.of("PUT", "2.0/fs/files" + escape(path))
+              .with("overwrite", overwrite)
+              .sending(content));
+      return;
+    }
+    Call call =
+        Call.of("POST", "2.0/workspace-files/import-file" + escape(path))
+            .with("overwrite", overwrite)
+            .sending(content);
+    if (api.find(call).isEmpty()) {
+      makeFolder(folderOf(path));
+      api.send(call);
+    }
+  }
+
+  private static String escape(String path) {
+    return Stream.of(path.split("/")).map(Call::escape).collect(Collectors.joining("/"));
+  }
+}

@@ -1,0 +1,134 @@
+package dev.sheaf.databricks.site;
+
+import dev.sheaf.databricks.client.Api;
+import dev.sheaf.model.Address;
+import dev.sheaf.model.Reference;
+import dev.sheaf.model.Sha256;
+import dev.sheaf.model.deploy.CompiledBundle;
+import dev.sheaf.model.deploy.FileStore;
+import dev.sheaf.model.deploy.Folder;
+import dev.sheaf.model.deploy.FolderStateStore;
+import dev.sheaf.model.deploy.PeerState;
+import dev.sheaf.model.deploy.Site;
+import dev.sheaf.model.deploy.StateStore;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The folders of one deployment. */
+public final class WorkspaceSite implements Site {
+  /** Folders that hold much more than any one deployment, whatever a bundle calls its root. */
+  private static final Pattern SHARED =
+      Pattern.compile("/Workspace(/Shared|/Repos(/[^/]+)?|/Users(/[^/]+)?)?|");
+
+  private final RemoteFiles files;
+  private final CompiledBundle bundle;
+  private final Folder state;
+  private final FolderAccess access;
+
+  public WorkspaceSite(Api api, CompiledBundle bundle) {
+    this.files = new RemoteFiles(api);
+    this.bundle = bundle;
+    this.state = new WorkspaceFolder(files, path(bundle, "state_path"));
+    this.access = new FolderAccess(files, bundle.tree().itemsAt("permissions"));
+  }
+
+  /** One of the bundle's workspace paths, with no slash at its end. */
+  public static String path(CompiledBundle bundle, String name) {
+    return Reference.unescape(bundle.tree().textAt("workspace", name).orElse(""))
+        .replaceAll("/+", "/")
+        .replaceFirst("/$", "");
+  }
+
+  @Override
+  public StateStore stateStore() {
+    return new FolderStateStore(state);
+  }
+
+  @Override
+  public FileStore files() {
+    return new BundleFiles(files, path(bundle, "file_path"));
+  }
+
+  @Override
+  public Optional<PeerState> peerState() {
+    CliState cli = CliState.read(state);
+    SyncedFiles synced = syncedFiles();
+    return cli.exists() || synced.sequence() > 0
+        ? Optional.of(
+            new PeerState(
+                "the Databricks CLI", revision(cli, synced), cli.resources(), synced.roles()))
+        : Optional.empty();
+  }
+
+  @Override
+  public String recordsDigest() {
+    return Sha256.of(
+        access.entries().toString(),
+        String.join("\n", ownFolders()),
+        bundle.name(),
+        bundle.target());
+  }
+
+  @Override
+  public void prepare() {
+    ownFolders().forEach(access::grant);
+  }
+
+  @Override
+  public String publish(
+      Map<Address, PeerState.Known> deployed, Set<Address> dropped, boolean succeeded) {
+    CliState cli = CliState.read(state).write(state, deployed, dropped);
+    SyncedFiles synced = syncedFiles();
+    if (succeeded) {
+      synced = synced.write(state, bundle.resolved().uploads());
+      Metadata.write(state, bundle, deployed);
+    }
+    return revision(cli, synced);
+  }
+
+  @Override
+  public List<String> folders(Set<Address> destroyed) {
+    boolean stillUsed =
+        CliState.read(state).resources().keySet().stream()
+            .anyMatch(address -> !destroyed.contains(address.resource()));
+    return stillUsed
+        ? List.of()
+        : ownFolders().stream()
+            .filter(folder -> (folder + "/").startsWith(path(bundle, "root_path") + "/"))
+            .toList();
+  }
+
+  @Override
+  public void remove(Set<Address> destroyed) {
+    List<String> folders = folders(destroyed);
+    if (folders.stream().noneMatch(folder -> state.locationOf("").startsWith(folder + "/"))) {
+      CliState.read(state).write(state, Map.of(), destroyed);
+    }
+    folders.forEach(files::deleteFolder);
+  }
+
+  /** The outermost folders among the bundle's paths, less any that are plainly not its alone. */
+  private List<String> ownFolders() {
+    List<String> paths =
+        Stream.of("root_path", "file_path", "artifact_path", "resource_path", "state_path")
+            .map(name -> path(bundle, name))
+            .filter(path -> !SHARED.matcher(path).matches())
+            .distinct()
+            .toList();
+    return paths.stream()
+        .filter(path -> paths.stream().noneMatch(outer -> path.startsWith(outer + "/")))
+        .toList();
+  }
+
+  private SyncedFiles syncedFiles() {
+    return SyncedFiles.read(state, path(bundle, "file_path"));
+  }
+
+  private static String revision(CliState cli, SyncedFiles synced) {
+    return cli.revision() + ":" + synced.sequence();
+  }
+}
