@@ -30,10 +30,15 @@ public final class Sha256 {
   }
 
   public static String of(Path file) throws IOException {
-    MessageDigest digest = start();
-    try (InputStream in = new DigestInputStream(Files.newInputStream(file), digest)) {
-      in.transferTo(OutputStream.nullOutputStream());
+    try (InputStream in = Files.newInputStream(file)) {
+      return of(in);
     }
+  }
+
+  /** The digest of what is left in a stream, which stays open. */
+  public static String of(InputStream in) throws IOException {
+    MessageDigest digest = start();
+    new DigestInputStream(in, digest).transferTo(OutputStream.nullOutputStream());
     return HexFormat.of().formatHex(digest.digest());
   }
 

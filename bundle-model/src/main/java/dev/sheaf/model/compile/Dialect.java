@@ -1,9 +1,30 @@
 package dev.sheaf.model.compile;
 
+import dev.sheaf.model.ValuePath;
 import java.util.List;
 
 /** What one platform adds to the bundle language. */
 public interface Dialect {
   /** The keys under {@code resources} that it owns. */
   List<String> kindNames();
+
+  /** The rules of its kinds. */
+  default List<DeclaredKind> kinds() {
+    return kindNames().stream().map(name -> DeclaredKind.named(name, name)).toList();
+  }
+
+  /** The passes that it runs at a stage, in order. */
+  default List<Pass> passes(Stage stage) {
+    return List.of();
+  }
+
+  /** The checks that it runs on the resolved tree. */
+  default List<Check> checks() {
+    return List.of();
+  }
+
+  /** The settings that it computes from the user, so that they are unknown before signing in. */
+  default List<ValuePath> userSettings() {
+    return List.of();
+  }
 }

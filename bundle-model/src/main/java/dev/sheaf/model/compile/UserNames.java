@@ -1,0 +1,35 @@
+package dev.sheaf.model.compile;
+
+import java.util.Locale;
+import java.util.regex.Pattern;
+
+/** The forms of a user's name that go into the names of resources. */
+public final class UserNames {
+  private static final Pattern UUID_FORM =
+      Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+
+  private UserNames() {}
+
+  /** A service principal's user name is a UUID. */
+  public static boolean isServicePrincipal(User user) {
+    return UUID_FORM.matcher(user.userName()).matches();
+  }
+
+  public static String shortName(User user) {
+    return normalise(
+        isServicePrincipal(user) && !user.displayName().isEmpty()
+            ? user.displayName()
+            : user.userName().split("@", -1)[0]);
+  }
+
+  public static String domainFriendlyName(User user) {
+    return shortName(user).replace('_', '-');
+  }
+
+  /** Lower case, with one underscore for each inner run of anything but letters and digits. */
+  public static String normalise(String text) {
+    return text.toLowerCase(Locale.ROOT)
+        .replaceAll("[^\\p{L}\\p{Nd}]+", "_")
+        .replaceAll("^_|_$", "");
+  }
+}

@@ -1,0 +1,70 @@
+package dev.sheaf.compiler;
+
+import dev.sheaf.compiler.load.Hooks;
+import dev.sheaf.compiler.load.RootFile;
+import dev.sheaf.compiler.load.Sources;
+import dev.sheaf.model.Diagnostics;
+import dev.sheaf.model.Platform;
+import dev.sheaf.model.SheafException;
+import dev.sheaf.model.compile.DeclaredKind;
+import dev.sheaf.model.compile.Dialect;
+import dev.sheaf.model.compile.LocalFiles;
+import dev.sheaf.schema.BundleSchema;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Reads bundles for a set of platforms. It uses no network or clock, and starts no process. */
+public final class BundleCompiler {
+  private final BundleSchema schema;
+  private final List<Dialect> dialects;
+  private final List<DeclaredKind> kinds;
+
+  public BundleCompiler(List<Platform> platforms) {
+    schema = BundleSchema.of(platforms);
+    dialects = platforms.stream().map(Platform::dialect).toList();
+    kinds = dialects.stream().flatMap(dialect -> dialect.kinds().stream()).toList();
+  }
+
+  /**
+   * The bundle root, to which the files in diagnostics are relative.
+   *
+   * @throws SheafException if there is no bundle
+   */
+  public static Path root(CompileRequest request) {
+    return Objects.requireNonNull(rootFile(request).getParent());
+  }
+
+  public BundleSchema schema() {
+    return schema;
+  }
+
+  /**
+   * Reads the root file, runs {@code preinit} and reads the included files. A result may come with
+   * errors, so that later steps can find more; it is empty if there is nothing to go on with.
+   */
+  public Optional<BundleSource> read(CompileRequest request, Diagnostics out) {
+    try {
+      LocalFiles files = new LocalFiles(request.files(), root(request));
+      Hooks hooks = new Hooks(request.shell(), files.root(), request.env());
+      return Sources.read(files, rootFile(request), schema, kinds, hooks, out)
+          .map(sources -> new BundleSource(this, request, sources));
+    } catch (SheafException e) {
+      out.addAll(e.diagnostics());
+      return Optional.empty();
+    }
+  }
+
+  List<Dialect> dialects() {
+    return dialects;
+  }
+
+  List<DeclaredKind> kinds() {
+    return kinds;
+  }
+
+  private static Path rootFile(CompileRequest request) {
+    return RootFile.find(request.workingDirectory(), request.env(), request.files());
+  }
+}

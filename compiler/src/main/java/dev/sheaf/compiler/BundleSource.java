@@ -1,0 +1,77 @@
+package dev.sheaf.compiler;
+
+import dev.sheaf.compiler.load.Hooks;
+import dev.sheaf.compiler.load.Sensitive;
+import dev.sheaf.compiler.load.Sources;
+import dev.sheaf.compiler.load.Targets;
+import dev.sheaf.compiler.load.Variables;
+import dev.sheaf.compiler.passes.Selection;
+import dev.sheaf.compiler.sync.GitDetails;
+import dev.sheaf.model.Diagnostics;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.compile.DeclaredKind;
+import dev.sheaf.model.compile.LocalFiles;
+import dev.sheaf.model.compile.Trees;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The files of a bundle, read and merged, before a target is chosen. */
+public final class BundleSource {
+  private static final String PROFILE = "DATABRICKS_CONFIG_PROFILE";
+
+  private final BundleCompiler compiler;
+  private final CompileRequest request;
+  private final Sources sources;
+
+  BundleSource(BundleCompiler compiler, CompileRequest request, Sources sources) {
+    this.compiler = compiler;
+    this.request = request;
+    this.sources = sources;
+  }
+
+  /** The names of the targets, in the order written. */
+  public List<String> targets() {
+    return sources.targets();
+  }
+
+  /**
+   * Merges a target and assigns the variables. The result is empty only if there is no such target.
+   *
+   * @param target null for the request's, the environment's or the default
+   */
+  public Optional<LoadedBundle> select(@Nullable String target, Diagnostics out) {
+    return Targets.choose(sources, target == null ? request.target() : target, request.env(), out)
+        .map(name -> load(name, out));
+  }
+
+  private LoadedBundle load(String name, Diagnostics out) {
+    List<DeclaredKind> kinds = compiler.kinds();
+    LocalFiles files = sources.files();
+    GitDetails git = GitDetails.of(files, request.env(), out);
+    Variables variables = new Variables(sources, name, request.env(), out);
+    Value.Obj tree = git.addTo(withFlags(Targets.merge(sources, name, out)), files.root());
+    tree = Sensitive.markFields(variables.assign(tree, request.varFlags(), kinds), kinds);
+    Map<String, String> env = new HashMap<>(request.env());
+    env.put("DATABRICKS_BUNDLE_TARGET", name);
+    Hooks hooks = new Hooks(request.shell(), files.root(), Map.copyOf(env));
+    return new LoadedBundle(
+        new Selection(
+            sources, name, tree, git, compiler.schema(), compiler.dialects(), kinds, hooks),
+        variables.secrets());
+  }
+
+  private Value.Obj withFlags(Value.Obj bundle) {
+    Value.Obj tree = set(bundle, request.env().get(PROFILE), PROFILE, "workspace", "profile");
+    tree = set(tree, request.profile(), "--profile", "workspace", "profile");
+    return set(tree, request.clusterId(), "--cluster-id", "bundle", "cluster_id");
+  }
+
+  private static Value.Obj set(Value.Obj tree, @Nullable String text, String how, String... keys) {
+    return text == null || text.isEmpty()
+        ? tree
+        : Trees.override(tree, Trees.given(text, how), keys);
+  }
+}

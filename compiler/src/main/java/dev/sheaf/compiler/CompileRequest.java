@@ -1,0 +1,29 @@
+package dev.sheaf.compiler;
+
+import dev.sheaf.model.compile.Shell;
+import dev.sheaf.model.compile.SourceFiles;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that the compiler knows of the world.
+ *
+ * @param env the whole environment; hooks and builds are given it too
+ * @param varFlags the arguments of {@code --var}, as typed
+ */
+public record CompileRequest(
+    Path workingDirectory,
+    Map<String, String> env,
+    @Nullable String target,
+    List<String> varFlags,
+    @Nullable String profile,
+    @Nullable String clusterId,
+    SourceFiles files,
+    Shell shell) {
+  public CompileRequest {
+    env = Map.copyOf(env);
+    varFlags = List.copyOf(varFlags);
+  }
+}

@@ -1,0 +1,136 @@
+package dev.sheaf.compiler;
+
+import dev.sheaf.compiler.load.Sensitive;
+import dev.sheaf.compiler.passes.Pipeline;
+import dev.sheaf.compiler.passes.Selection;
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Diagnostics;
+import dev.sheaf.model.Match;
+import dev.sheaf.model.Query;
+import dev.sheaf.model.Reference;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.compile.Account;
+import dev.sheaf.model.compile.ResolvedBundle;
+import dev.sheaf.model.compile.Trees;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** One target of a bundle, ready to be resolved for a user. */
+public final class LoadedBundle {
+  /** Shorter secrets would garble messages, and are hidden only where they are the subject. */
+  private static final int SHORTEST_MASKED = 4;
+
+  private final Selection selection;
+  private final Set<String> secrets;
+
+  LoadedBundle(Selection selection, Set<String> defaults) {
+    this.selection = selection;
+    Set<String> texts = new HashSet<>(defaults);
+    texts.addAll(Sensitive.in(selection.tree(), selection.kinds()));
+    if (!texts.isEmpty() || !Query.find(selection.tree(), "variables.*.sensitive").isEmpty()) {
+      texts.addAll(
+          Sensitive.in(Pipeline.settings(selection, new Diagnostics()), selection.kinds()));
+    }
+    this.secrets = Set.copyOf(texts);
+  }
+
+  public String target() {
+    return selection.target();
+  }
+
+  /** The text of every sensitive value that is known before signing in. */
+  public Set<String> secrets() {
+    return secrets;
+  }
+
+  /**
+   * The tree outside {@code resources}, with every reference resolved that needs no account. The
+   * workspace paths are as written.
+   */
+  public Value.Obj settings(Diagnostics out) {
+    Diagnostics found = continuing(out);
+    Value.Obj settings = Pipeline.settings(selection, found);
+    report(found, out, secrets);
+    return settings;
+  }
+
+  /** Runs every pass but the build. After an error, the tree is as far as it got. */
+  public ResolvedBundle resolve(Account account, Diagnostics out) {
+    Diagnostics found = continuing(out);
+    Value.Obj tree = Pipeline.resolve(selection, account, found);
+    Set<String> all = new HashSet<>(secrets);
+    all.addAll(Sensitive.in(tree, selection.kinds()));
+    report(found, out, all);
+    return new ResolvedBundle(tree, selection.sources().files().root(), List.of(), Set.copyOf(all));
+  }
+
+  /**
+   * Builds the artifacts, points libraries at their uploads and lists the files to send. It does
+   * nothing if {@code out} already holds an error.
+   */
+  public ResolvedBundle build(ResolvedBundle bundle, Diagnostics out) {
+    Diagnostics found = continuing(out);
+    ResolvedBundle built = Pipeline.build(selection, bundle, found);
+    report(found, out, bundle.secrets());
+    return built;
+  }
+
+  /** Reports an error if the bundle asks for a branch, and another is checked out. */
+  public void checkBranch(ResolvedBundle bundle, Diagnostics out) {
+    String actual = selection.git().branch();
+    for (Match wanted : Query.find(bundle.tree(), "bundle.git.branch")) {
+      if (!actual.isEmpty()
+          && !wanted.text().isEmpty()
+          && !actual.equals(Reference.unescape(wanted.text()))) {
+        out.add(
+            Diagnostic.error(
+                    "git.branch",
+                    "the target deploys from the branch "
+                        + Trees.shown(wanted.value())
+                        + ", but "
+                        + actual
+                        + " is checked out")
+                .fixBy("switch branches, or pass --force")
+                .at(wanted));
+      }
+    }
+  }
+
+  /** Passes must see earlier errors, so that no command runs for a faulty bundle. */
+  private static Diagnostics continuing(Diagnostics out) {
+    Diagnostics found = new Diagnostics();
+    found.addAll(out.all());
+    return found;
+  }
+
+  private static void report(Diagnostics found, Diagnostics out, Set<String> secrets) {
+    List<String> hidden =
+        secrets.stream()
+            .filter(secret -> secret.length() >= SHORTEST_MASKED)
+            .sorted(Comparator.comparing(String::length).reversed())
+            .toList();
+    List<Diagnostic> all = found.all();
+    for (Diagnostic each : all.subList(out.all().size(), all.size())) {
+      out.add(
+          new Diagnostic(
+              each.severity(),
+              each.code(),
+              mask(each.summary(), hidden),
+              each.path(),
+              each.locations(),
+              mask(each.from(), hidden),
+              mask(each.why(), hidden),
+              mask(each.fix(), hidden)));
+    }
+  }
+
+  private static String mask(String text, List<String> secrets) {
+    String masked = text;
+    for (String secret : secrets) {
+      masked = masked.replace(secret, Trees.HIDDEN);
+    }
+    return masked;
+  }
+}

@@ -1,0 +1,118 @@
+package dev.sheaf.compiler.load;
+
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Diagnostics;
+import dev.sheaf.model.Match;
+import dev.sheaf.model.Query;
+import dev.sheaf.model.Reference;
+import dev.sheaf.model.SheafException;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.compile.Glob;
+import dev.sheaf.model.compile.Limits;
+import dev.sheaf.model.compile.LocalFiles;
+import dev.sheaf.model.compile.Trees;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Finds the files that the root file includes. */
+final class Includes {
+  private static final int MOST_NAMED = 10;
+
+  private final LocalFiles files;
+  private final Path rootFile;
+  private final Diagnostics out;
+  private final Map<Path, Match> found = new LinkedHashMap<>();
+  private boolean complete = true;
+
+  Includes(LocalFiles files, Path rootFile, Value.Obj root, Diagnostics out) {
+    this.files = files;
+    this.rootFile = rootFile;
+    this.out = out;
+    List<Match> entries = Query.find(root, "include[*]");
+    for (Match entry : entries) {
+      try {
+        add(entry);
+      } catch (SheafException e) {
+        Trees.report(e, entry, out);
+        complete = false;
+      }
+    }
+    if (complete) {
+      entries.stream().filter(entry -> entry.text().contains("**")).forEach(this::warnOfDeeper);
+    }
+  }
+
+  /** Each file in the order of loading, with the entry that matched it first. */
+  Map<Path, Match> found() {
+    return found;
+  }
+
+  boolean complete() {
+    return complete;
+  }
+
+  private void add(Match entry) {
+    if (entry.text().startsWith("/")) {
+      throw new SheafException(
+          "include.absolute", "the include " + entry.text() + " must be relative to the root");
+    }
+    Path pattern = files.resolve(entry);
+    List<Path> matches = Glob.find(files, pattern);
+    if (matches.isEmpty() && !Glob.isPattern(entry.text())) {
+      Diagnostic missing = files.missing("the included file", entry, pattern);
+      throw new SheafException(
+          Reference.pendingIn(entry.value())
+              ? missing.fixBy("write the path out: references are not resolved in include")
+              : missing);
+    }
+    if (found.size() + matches.stream().filter(this::isNew).count() > Limits.INCLUDED_FILES) {
+      throw new SheafException(
+          "limit.includes",
+          "the bundle includes more than " + Limits.shown(Limits.INCLUDED_FILES) + " files");
+    }
+    for (Path match : matches) {
+      if (!isConfiguration(match)) {
+        out.add(
+            Diagnostic.error(
+                    "include.not-yaml",
+                    files.fromRoot(match) + " is included, but is not a .yml, .yaml or .json file")
+                .fixBy("narrow the pattern; files to upload belong under sync.include")
+                .at(entry));
+      } else if (isNew(match)) {
+        found.put(match, entry);
+      }
+    }
+  }
+
+  private void warnOfDeeper(Match entry) {
+    List<String> skipped =
+        Glob.findAtAnyDepth(files, files.resolve(entry)).stream()
+            .filter(file -> isNew(file) && isConfiguration(file))
+            .map(files::fromRoot)
+            .toList();
+    if (!skipped.isEmpty()) {
+      String named = skipped.stream().limit(MOST_NAMED).collect(Collectors.joining(", "));
+      int more = skipped.size() - MOST_NAMED;
+      out.add(
+          Diagnostic.warning(
+                  "include.one-level",
+                  "this pattern leaves out " + named + (more > 0 ? " and " + more + " more" : ""))
+              .because("In include, ** matches exactly one directory level.")
+              .fixBy("add an entry for each depth")
+              .at(entry));
+    }
+  }
+
+  private boolean isNew(Path file) {
+    return !file.equals(rootFile) && !found.containsKey(file);
+  }
+
+  private boolean isConfiguration(Path file) {
+    return Stream.of(".yml", ".yaml", ".json").anyMatch(file.toString()::endsWith)
+        && files.source().isFile(file);
+  }
+}

@@ -1,0 +1,61 @@
+package dev.sheaf.compiler.load;
+
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.SheafException;
+import dev.sheaf.model.compile.SourceFiles;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Finds the file at the root of a bundle. */
+public final class RootFile {
+  private static final List<String> NAMES =
+      List.of("databricks.yml", "databricks.yaml", "sheaf.yml", "bundle.yml", "bundle.yaml");
+  private static final List<String> VARIABLES = List.of("DATABRICKS_BUNDLE_ROOT", "BUNDLE_ROOT");
+
+  private RootFile() {}
+
+  /**
+   * The absolute path of the root file.
+   *
+   * @throws SheafException if there is none, or several in one directory
+   */
+  public static Path find(Path workingDirectory, Map<String, String> env, SourceFiles files) {
+    Path start = workingDirectory.toAbsolutePath().normalize();
+    for (String variable : VARIABLES) {
+      String named = env.getOrDefault(variable, "");
+      if (!named.isEmpty()) {
+        return in(start.resolve(named).normalize(), files)
+            .orElseThrow(() -> missing(variable + " names " + named + ", which holds no bundle"));
+      }
+    }
+    for (String name : NAMES) {
+      for (Path directory = start; directory != null; directory = directory.getParent()) {
+        if (files.isFile(directory.resolve(name))) {
+          return in(directory, files).orElseThrow();
+        }
+      }
+    }
+    throw missing("there is no bundle in " + start + " or above it");
+  }
+
+  private static Optional<Path> in(Path directory, SourceFiles files) {
+    List<String> found =
+        NAMES.stream().filter(name -> files.isFile(directory.resolve(name))).toList();
+    if (found.size() > 1) {
+      throw new SheafException(
+          Diagnostic.error(
+                  "root.ambiguous",
+                  "the bundle has several root files: " + String.join(", ", found))
+              .fixBy("keep one, and include the other under a new name"));
+    }
+    return found.stream().findFirst().map(directory::resolve);
+  }
+
+  private static SheafException missing(String summary) {
+    return new SheafException(
+        Diagnostic.error("root.missing", summary)
+            .fixBy("go to a directory with a databricks.yml or sheaf.yml, or name one with -C"));
+  }
+}

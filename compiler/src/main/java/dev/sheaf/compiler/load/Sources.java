@@ -1,0 +1,117 @@
+package dev.sheaf.compiler.load;
+
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Diagnostics;
+import dev.sheaf.model.Match;
+import dev.sheaf.model.Query;
+import dev.sheaf.model.Reference;
+import dev.sheaf.model.SheafException;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.ValuePath;
+import dev.sheaf.model.compile.DeclaredKind;
+import dev.sheaf.model.compile.Glob;
+import dev.sheaf.model.compile.LocalFiles;
+import dev.sheaf.model.compile.Trees;
+import dev.sheaf.schema.BundleSchema;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * The files of a bundle, merged into one tree that still has all its targets.
+ *
+ * @param complete false if an included file could not be read
+ */
+public record Sources(LocalFiles files, Value.Obj tree, boolean complete) {
+  /** Reads the root file, runs its {@code preinit} hook, and reads what it includes. */
+  public static Optional<Sources> read(
+      LocalFiles files,
+      Path rootFile,
+      BundleSchema schema,
+      List<DeclaredKind> kinds,
+      Hooks hooks,
+      Diagnostics out) {
+    Budget budget = new Budget("the bundle's files and aliases expand to");
+    Value.Obj root;
+    try {
+      checkRootPath(files.root());
+      root = file(files, rootFile, schema, budget, out);
+    } catch (SheafException e) {
+      out.addAll(e.diagnostics());
+      return Optional.empty();
+    }
+    if (!hooks.run("preinit", root, out)) {
+      return Optional.empty();
+    }
+    Includes includes = new Includes(files, rootFile, root, out);
+    List<Value> layers = new ArrayList<>(List.of(root));
+    List<Value> loaded = new ArrayList<>();
+    for (Map.Entry<Path, Match> include : includes.found().entrySet()) {
+      try {
+        Value.Obj file = file(files, include.getKey(), schema, budget, out);
+        String name = files.fromRoot(include.getKey());
+        ResourceKeys.checkFileName(name, file, kinds, out);
+        layers.add(withoutInclude(file, out));
+        loaded.add(new Value.Text(Reference.escape(name), include.getValue().value().origin()));
+      } catch (SheafException e) {
+        Trees.report(e, include.getValue(), out);
+        if (budget.isSpent()) {
+          return Optional.empty();
+        }
+      }
+    }
+    ResourceKeys.checkUnique(layers, out);
+    Value.Obj tree =
+        Query.rewrite(
+            (Value.Obj) Merge.of(ValuePath.ROOT, layers, out),
+            "include",
+            entries -> new Value.Seq(loaded, entries.value().origin()));
+    boolean complete = includes.complete() && loaded.size() == includes.found().size();
+    return Optional.of(new Sources(files, OldSpellings.renameEnvironments(tree, out), complete));
+  }
+
+  /** The names of the targets, as written. A bundle with none has one, {@code default}. */
+  public List<String> targets() {
+    Set<String> names = tree.fieldsAt("targets").keySet();
+    return names.isEmpty() ? List.of("default") : List.copyOf(names);
+  }
+
+  private static Value.Obj file(
+      LocalFiles files, Path file, BundleSchema schema, Budget budget, Diagnostics out) {
+    Value content = YamlReader.read(files.fromRoot(file), files.readText(file), budget, out);
+    if (content instanceof Value.Null) {
+      return Value.Obj.empty(content.origin());
+    }
+    if (!(content instanceof Value.Obj obj)) {
+      throw new SheafException(
+          Diagnostic.error("yaml.not-a-map", "a bundle file must be a map of keys")
+              .fixBy("start it with a key such as bundle: or resources:")
+              .at(new Match(ValuePath.ROOT, content)));
+    }
+    return schema.fit(OldSpellings.rewrite(obj, out), out);
+  }
+
+  private static Value.Obj withoutInclude(Value.Obj file, Diagnostics out) {
+    Trees.root(file)
+        .get("include")
+        .ifPresent(
+            include ->
+                out.add(
+                    Diagnostic.warning("include.nested", "include works only in the root file")
+                        .fixBy("move these entries there")
+                        .atKey(include)));
+    return file.without("include");
+  }
+
+  private static void checkRootPath(Path root) {
+    if (Glob.isPattern(root.toString()) || root.toString().matches(".*[\\]^].*")) {
+      throw new SheafException(
+          Diagnostic.error("root.pattern", "the path " + root + " holds one of * ? [ ] ^")
+              .because("File patterns are joined to the bundle root.")
+              .fixBy("rename the directory"));
+    }
+  }
+}

@@ -1,0 +1,129 @@
+package dev.sheaf.compiler.load;
+
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Diagnostics;
+import dev.sheaf.model.Match;
+import dev.sheaf.model.Origin;
+import dev.sheaf.model.Query;
+import dev.sheaf.model.Reference;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.ValuePath;
+import dev.sheaf.model.compile.Trees;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses a target, and merges it over the top level. */
+public final class Targets {
+  private static final List<String> VARIABLES =
+      List.of("DATABRICKS_BUNDLE_TARGET", "DATABRICKS_BUNDLE_ENV");
+  private static final List<String> INTO_BUNDLE = List.of("git", "mode", "cluster_id");
+
+  private Targets() {}
+
+  /** The target that is asked for, or that the environment names, or the default. */
+  public static Optional<String> choose(
+      Sources sources, @Nullable String asked, Map<String, String> env, Diagnostics out) {
+    List<String> names = sources.targets();
+    List<Match> defaults =
+        Query.find(sources.tree(), "targets.*.default").stream()
+            .filter(flag -> Trees.isTrue(flag.value()))
+            .toList();
+    Optional<String> name =
+        Stream.concat(Stream.ofNullable(asked), VARIABLES.stream().map(env::get))
+            .filter(each -> each != null && !each.isEmpty())
+            .findFirst()
+            .or(() -> names.size() == 1 ? Optional.of(names.get(0)) : Optional.empty())
+            .or(
+                () ->
+                    defaults.size() == 1 ? Optional.of(nameOf(defaults.get(0))) : Optional.empty());
+    if (name.filter(names::contains).isPresent()) {
+      return name;
+    }
+    if (name.isEmpty() && defaults.size() > 1) {
+      out.add(severalDefaults(defaults));
+    } else if (sources.complete()) {
+      String choices = "choose one with -t: " + String.join(", ", names);
+      Diagnostic error =
+          name.map(
+                  unknown ->
+                      Diagnostic.error("target.unknown", "there is no target " + unknown)
+                          .fixBy(choices)
+                          .suggesting(unknown, names))
+              .orElse(
+                  Diagnostic.error("target.no-default", "no target is marked default: true")
+                      .fixBy(choices));
+      out.add(Trees.root(sources.tree()).get("targets").map(error::atKey).orElse(error));
+    }
+    return Optional.empty();
+  }
+
+  /** The target as it is written. */
+  public static Value.Obj block(Sources sources, String name) {
+    return sources.tree().get("targets", name).orElse(null) instanceof Value.Obj obj
+        ? obj
+        : Value.Obj.empty(new Origin.Given("the default target"));
+  }
+
+  /** The tree for one target. Variables are left to {@link Variables}. */
+  public static Value.Obj merge(Sources sources, String name, Diagnostics out) {
+    Value.Obj top = sources.tree().without("targets");
+    Value.Obj target = Merge.markRemovals(block(sources, name));
+    if (!sources.complete()) {
+      // It may be half of a resource whose other half is in the file that could not be read.
+      target =
+          Query.rewrite(
+              target,
+              "resources.*.*",
+              added -> added.path().in(top).isPresent() ? added.value() : null);
+    }
+    Value.Obj layer = target.without("default", "variables", "run_as", "git", "mode", "cluster_id");
+    Map<String, Value> settings = new LinkedHashMap<>(target.fields());
+    settings.keySet().retainAll(INTO_BUNDLE);
+    Value.Text chosen =
+        new Value.Text(Reference.escape(name), keyOf(target).derive("the selected target"));
+    settings.put("target", chosen);
+    settings.put("environment", chosen);
+    Value.Obj merged = (Value.Obj) Merge.of(ValuePath.ROOT, List.of(top, layer), out);
+    Value bundle = merged.get("bundle").orElse(Value.Obj.empty(top.origin()));
+    Value.Obj result =
+        merged
+            .withOrigin(top.origin())
+            .with(
+                "bundle",
+                Merge.of(
+                        ValuePath.of("bundle"),
+                        List.of(bundle, new Value.Obj(settings, target.origin())),
+                        out)
+                    .withOrigin(bundle.origin()));
+    return target.get("run_as").map(who -> Trees.override(result, who, "run_as")).orElse(result);
+  }
+
+  private static Origin keyOf(Value.Obj target) {
+    return target
+        .origin()
+        .keyLocation()
+        .<Origin>map(span -> new Origin.Written(span, span, false))
+        .orElse(target.origin());
+  }
+
+  private static String nameOf(Match defaultFlag) {
+    return defaultFlag.path().keyAt(1);
+  }
+
+  private static Diagnostic severalDefaults(List<Match> defaults) {
+    String names = defaults.stream().map(Targets::nameOf).collect(Collectors.joining(", "));
+    Diagnostic error =
+        Diagnostic.error("target.several-defaults", "several targets are the default: " + names)
+            .fixBy("keep default: true on one, or choose one with -t")
+            .atKey(defaults.get(0));
+    for (Match other : defaults) {
+      error = error.also(other.value());
+    }
+    return error;
+  }
+}

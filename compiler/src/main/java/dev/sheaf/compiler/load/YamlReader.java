@@ -1,0 +1,233 @@
+package dev.sheaf.compiler.load;
+
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Diagnostics;
+import dev.sheaf.model.Match;
+import dev.sheaf.model.Origin;
+import dev.sheaf.model.SheafException;
+import dev.sheaf.model.Span;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.ValuePath;
+import dev.sheaf.model.compile.Trees;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.snakeyaml.engine.v2.events.AliasEvent;
+import org.snakeyaml.engine.v2.events.Event;
+import org.snakeyaml.engine.v2.events.NodeEvent;
+import org.snakeyaml.engine.v2.events.ScalarEvent;
+import org.snakeyaml.engine.v2.exceptions.Mark;
+import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+import org.snakeyaml.engine.v2.parser.Parser;
+
+/** Reads the first document of a YAML file into values that know where they stand. */
+final class YamlReader {
+  private static final String STANDARD_TAG = "tag:yaml.org,2002:";
+  private static final Set<String> TYPED_TAGS = Set.of("int", "float", "bool", "null");
+  private static final Set<String> TEXT_TAGS = Set.of("!", "str", "timestamp");
+
+  private final String file;
+  private final Parser events;
+  private final Budget budget;
+  private final Diagnostics out;
+  private final Map<String, Value> anchors = new HashMap<>();
+  private final Set<String> openAnchors = new HashSet<>();
+  private final Map<String, String> keyNames = new HashMap<>();
+
+  private record Key(String name, Span span) {}
+
+  private YamlReader(String file, String text, Budget budget, Diagnostics out) {
+    this.file = file;
+    this.events = YamlEvents.of(text);
+    this.budget = budget;
+    this.out = out;
+  }
+
+  /**
+   * The file's content, which is null if it has none.
+   *
+   * @throws SheafException if a fault leaves the content unknown
+   */
+  static Value read(String file, String text, Budget budget, Diagnostics out) {
+    Value nothing = new Value.Null(false, new Origin.Written(new Span(file, 1, 1, 1), null, false));
+    budget.spend(0, text.length(), () -> new Match(ValuePath.ROOT, nothing));
+    try {
+      YamlReader reader = new YamlReader(file, text, budget, out);
+      reader.events.next();
+      if (reader.events.next().getEventId() != Event.ID.DocumentStart) {
+        return nothing;
+      }
+      Value content = reader.node(null, 0);
+      // What does not belong to the first document shows only when the next one is sought.
+      reader.events.next();
+      reader.events.peekEvent();
+      return content;
+    } catch (YamlEngineException e) {
+      throw new SheafException(YamlErrors.explain(e, file, text));
+    }
+  }
+
+  private Value node(@Nullable Key key, int depth) {
+    NodeEvent event = (NodeEvent) events.next();
+    Span keySpan = key == null ? null : key.span;
+    Span span = spanOf(event, keySpan);
+    Supplier<Match> here =
+        () -> new Match(ValuePath.ROOT, Value.Obj.empty(new Origin.Written(span, null, false)));
+    if (event instanceof AliasEvent alias) {
+      Value value = anchored(alias.getAlias().getValue(), span);
+      budget.copy(value, depth, here);
+      return value.withOrigin(
+          new Origin.Written(value.origin().location().orElse(span), keySpan, false));
+    }
+    Budget.checkDepth(depth, here);
+    budget.spend(1, 0, here);
+    Optional<String> anchor = event.getAnchor().map(found -> found.getValue());
+    anchor.ifPresent(openAnchors::add);
+    Origin origin = new Origin.Written(span, keySpan, anchor.isPresent());
+    Value value =
+        event instanceof ScalarEvent scalar
+            ? scalar(scalar, key, span, origin)
+            : event.getEventId() == Event.ID.SequenceStart
+                ? list(origin, depth)
+                : map(origin, depth);
+    anchor.ifPresent(
+        name -> {
+          openAnchors.remove(name);
+          anchors.put(name, value);
+        });
+    return value;
+  }
+
+  private Value anchored(String name, Span span) {
+    Value value = anchors.get(name);
+    if (openAnchors.contains(name)) {
+      throw new SheafException(
+          YamlErrors.error("the alias *" + name + " stands inside its own anchor", span));
+    }
+    if (value == null) {
+      throw new SheafException(
+          YamlErrors.error("no anchor &" + name + " comes before this alias in the file", span)
+              .fixBy("anchors do not cross files; if the star is part of a value, quote the value")
+              .suggesting(name, anchors.keySet()));
+    }
+    return value;
+  }
+
+  private Value scalar(ScalarEvent event, @Nullable Key key, Span span, Origin origin) {
+    String tag = event.getTag().orElse("").replace(STANDARD_TAG, "");
+    if (!tag.isEmpty() && !TYPED_TAGS.contains(tag) && !TEXT_TAGS.contains(tag)) {
+      out.add(
+          YamlErrors.error("a bundle cannot use YAML tags such as this one", span)
+              .fixBy("if the exclamation mark is part of the value, put the value in quotes"));
+    }
+    if (tag.isEmpty() ? !event.isPlain() : !TYPED_TAGS.contains(tag)) {
+      return new Value.Text(event.getValue(), origin);
+    }
+    Value value = YamlScalars.read(event.getValue(), origin);
+    if (value instanceof Value.Num number && YamlScalars.overflows(number)) {
+      if (key == null || !key.name.endsWith("_id")) {
+        out.add(
+            YamlErrors.error("this integer does not fit in 64 bits", span)
+                .fixBy("put it in quotes"));
+      }
+      return new Value.Text(event.getValue(), origin);
+    }
+    return value;
+  }
+
+  private Value list(Origin origin, int depth) {
+    List<Value> items = new ArrayList<>();
+    while (!events.checkEvent(Event.ID.SequenceEnd)) {
+      items.add(node(null, depth + 1));
+    }
+    events.next();
+    return new Value.Seq(items, origin);
+  }
+
+  private Value map(Origin origin, int depth) {
+    Map<String, Value> own = new LinkedHashMap<>();
+    Map<String, Value> inherited = new LinkedHashMap<>();
+    boolean merged = false;
+    while (!events.checkEvent(Event.ID.MappingEnd)) {
+      if (events.peekEvent() instanceof ScalarEvent scalar
+          && scalar.isPlain()
+          && scalar.getValue().equals("<<")) {
+        inherit(spanOf(events.next(), null), merged, inherited, depth);
+        merged = true;
+        continue;
+      }
+      Key key = key(depth);
+      Value value = node(key, depth + 1);
+      Value earlier = own.put(key.name, value);
+      if (earlier != null) {
+        out.add(
+            Diagnostic.warning("yaml.repeated-key", "the key " + key.name + " is written twice")
+                .because("The last value replaces the earlier one whole.")
+                .fixBy("join the two, or remove one")
+                .at(ValuePath.ROOT, List.of(key.span))
+                .also(earlier));
+      }
+    }
+    events.next();
+    inherited.putAll(own);
+    return new Value.Obj(inherited, origin);
+  }
+
+  private void inherit(Span span, boolean again, Map<String, Value> inherited, int depth) {
+    if (again) {
+      out.add(
+          YamlErrors.error("a map can have only one merge key", span)
+              .fixBy("list the aliases under one: <<: [*first, *second]"));
+    }
+    boolean inline = events.checkEvent(Event.ID.MappingStart);
+    Value value = node(null, depth + 1);
+    List<Value> sources = value instanceof Value.Seq seq ? seq.items() : List.of(value);
+    if (inline || !sources.stream().allMatch(Value.Obj.class::isInstance)) {
+      out.add(YamlErrors.error("a merge key takes an alias of a map, or a list of them", span));
+    }
+    sources.forEach(source -> inherited.putAll(source.fieldsAt()));
+  }
+
+  private Key key(int depth) {
+    Event event = events.peekEvent();
+    Span span = spanOf(event, null);
+    if (event instanceof ScalarEvent scalar && scalar.getAnchor().isEmpty()) {
+      events.next();
+      return key(scalar(scalar, null, span, new Origin.Given("")), scalar.getValue(), span);
+    }
+    Value value = node(null, depth + 1);
+    if (value instanceof Value.Obj || value instanceof Value.Seq) {
+      throw new SheafException(
+          YamlErrors.error("a map or list cannot be a key", span)
+              .fixBy("a value that starts with {{ needs quotes"));
+    }
+    return key(value, Trees.text(value), span);
+  }
+
+  private Key key(Value read, String text, Span span) {
+    if (read instanceof Value.Num || read instanceof Value.Bool) {
+      out.add(
+          YamlErrors.error("the key " + text + " does not read as text", span)
+              .fixBy("put it in quotes"));
+    }
+    return new Key(keyNames.computeIfAbsent(text, same -> same), span);
+  }
+
+  /** An empty value has no place of its own, so it takes its key's. */
+  private Span spanOf(Event event, @Nullable Span key) {
+    Mark start = event.getStartMark().orElseThrow();
+    Mark end = event.getEndMark().orElseThrow();
+    if (key != null && event instanceof ScalarEvent && start.getIndex() == end.getIndex()) {
+      return key;
+    }
+    int length = start.getLine() == end.getLine() ? end.getColumn() - start.getColumn() : 1;
+    return new Span(file, start.getLine() + 1, start.getColumn() + 1, Math.max(1, length));
+  }
+}

@@ -1,0 +1,109 @@
+package dev.sheaf.compiler.passes;
+
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Diagnostics;
+import dev.sheaf.model.Json;
+import dev.sheaf.model.Match;
+import dev.sheaf.model.Origin;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.ValuePath;
+import dev.sheaf.model.compile.KindRule.Default;
+import dev.sheaf.model.compile.KindRule.Required;
+import dev.sheaf.model.compile.KindRule.Reserved;
+import dev.sheaf.model.compile.Trees;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** Acts on the defaults and the reserved and required fields that kinds declare. */
+final class DeclaredFields {
+  private DeclaredFields() {}
+
+  static Value.Obj fillDefaults(Value.Obj bundle, Run run) {
+    return fill(bundle, run, rule -> true);
+  }
+
+  /** Empty text means "unset" where a user writes it, but is meant where it is the default. */
+  static Value.Obj dropEmptyText(Value.Obj bundle, Run run) {
+    return fill(
+        run.schema().dropEmptyStrings(bundle), run, rule -> "".equals(rule.value().textValue()));
+  }
+
+  static Value.Obj refuseReserved(Value.Obj bundle, Run run) {
+    run.visit(
+        bundle,
+        Reserved.class,
+        (rule, resource) ->
+            resource.find(rule.pattern()).stream()
+                .filter(field -> Trees.isSet(field.value()))
+                .forEach(
+                    field ->
+                        run.report(
+                            Diagnostic.error(
+                                    "resource.reserved", "a bundle cannot set " + rule.pattern())
+                                .because("It is worked out when the bundle is deployed.")
+                                .fixBy("remove it")
+                                .atKey(field))));
+    return bundle;
+  }
+
+  /** Runs the schema's own check as well, less its warnings of what is an error here. */
+  static Value.Obj checkRequired(Value.Obj bundle, Run run) {
+    Set<List<Object>> reported = new HashSet<>();
+    run.visit(
+        bundle,
+        Required.class,
+        (rule, resource) -> {
+          for (Match map : resource.find(rule.within())) {
+            if (map.value() instanceof Value.Obj
+                && rule.anyOf().stream().noneMatch(field -> isFilled(map.value(), field))) {
+              String fields = String.join(" or ", rule.anyOf());
+              String summary = "required field " + fields + " is not set";
+              run.report(
+                  Diagnostic.error("resource.required", summary).fixBy("add " + fields).at(map));
+              reported.add(List.of(map.path(), summary));
+            }
+          }
+        });
+    Diagnostics fromSchema = new Diagnostics();
+    run.schema().check(bundle, fromSchema);
+    fromSchema.all().stream()
+        .filter(each -> !reported.contains(List.of(each.path(), each.summary())))
+        .forEach(run::report);
+    return bundle;
+  }
+
+  private static boolean isFilled(Value map, String field) {
+    return Trees.isSet(map, field)
+        && !(map.get(field).orElseThrow() instanceof Value.Seq seq && seq.items().isEmpty());
+  }
+
+  private static Value.Obj fill(Value.Obj bundle, Run run, Predicate<Default> chosen) {
+    Map<Default, Value> values = new HashMap<>();
+    return run.rewrite(
+        bundle,
+        Default.class,
+        (rule, at, resource) ->
+            !chosen.test(rule)
+                ? resource
+                : Trees.rewriteMaps(
+                    at,
+                    rule.within(),
+                    (place, map) ->
+                        map.has(rule.field()) && !rule.forced()
+                            ? map
+                            : Trees.override(
+                                map,
+                                values.computeIfAbsent(rule, k -> valueOf(rule, bundle, run)),
+                                rule.field())));
+  }
+
+  private static Value valueOf(Default rule, Value.Obj bundle, Run run) {
+    Value value = Json.toValue(rule.value(), new Origin.Given("the default of " + rule.field()));
+    return new Interpolator(Scope.ofResources(bundle, run), run.out())
+        .expand(new Match(ValuePath.ROOT, value));
+  }
+}

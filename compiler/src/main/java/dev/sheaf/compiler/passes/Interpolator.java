@@ -1,0 +1,152 @@
+package dev.sheaf.compiler.passes;
+
+import dev.sheaf.compiler.load.Budget;
+import dev.sheaf.compiler.load.Sensitive;
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Diagnostics;
+import dev.sheaf.model.Match;
+import dev.sheaf.model.Origin;
+import dev.sheaf.model.Query;
+import dev.sheaf.model.Reference;
+import dev.sheaf.model.Severity;
+import dev.sheaf.model.SheafException;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.ValuePath;
+import dev.sheaf.model.compile.Limits;
+import dev.sheaf.model.compile.Trees;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Replaces references by what they name, which is itself interpolated first and only once. */
+final class Interpolator {
+  private static final int ROUNDS = 11;
+
+  /** A reference inside the braces of another: the inner one is resolved first. */
+  private static final Pattern NESTED = Pattern.compile("\\$\\{[^{}$]*+\\$\\{");
+
+  private final Scope scope;
+  private final Diagnostics out;
+  private final Budget budget = new Budget("references expand to");
+  private final Map<ValuePath, Value> done = new HashMap<>();
+  private final Map<ValuePath, Value> open = new LinkedHashMap<>();
+  private int steps;
+
+  Interpolator(Scope scope, Diagnostics out) {
+    this.scope = scope;
+    this.out = out;
+  }
+
+  Value expand(Match at) {
+    if (at.value() instanceof Value.Text) {
+      return Reference.pendingIn(at.value()) ? once(at, at).orElse(at.value()) : at.value();
+    }
+    steps++;
+    Value expanded = Query.rewriteChildren(at, this::expand);
+    steps--;
+    return expanded;
+  }
+
+  /** The interpolated value; empty if it is already being worked out, which closes a ring. */
+  private Optional<Value> once(Match at, Match holder) {
+    Value known = done.get(at.path());
+    if (known != null) {
+      return Optional.of(known);
+    }
+    if (open.putIfAbsent(at.path(), at.value()) != null) {
+      out.add(ring(at.path()).at(holder));
+      return Optional.empty();
+    }
+    if (++steps > Limits.REFERENCE_STEPS) {
+      throw new SheafException(
+          Diagnostic.error(
+                  "limit.references",
+                  "references lead through more than " + Limits.REFERENCE_STEPS + " values")
+              .at(holder));
+    }
+    Value value = at.value() instanceof Value.Text ? rounds(at) : expand(at);
+    steps--;
+    open.remove(at.path());
+    done.put(at.path(), value);
+    return Optional.of(value);
+  }
+
+  private Value rounds(Match at) {
+    Match current = at;
+    for (int round = 0; round < ROUNDS; round++) {
+      Value next = substitute(current);
+      if (!NESTED.matcher(current.text()).find()
+          || !Reference.pendingIn(next)
+          || Trees.text(next).equals(current.text())) {
+        return next;
+      }
+      current = new Match(at.path(), next);
+    }
+    out.add(
+        Diagnostic.warning("reference.rounds", "references remain after " + ROUNDS + " rounds")
+            .at(at));
+    return current.value();
+  }
+
+  private Value substitute(Match at) {
+    String text = at.text();
+    Origin origin = at.value().origin();
+    StringBuilder result = new StringBuilder();
+    Map<String, Value> inputs = new LinkedHashMap<>();
+    int copied = 0;
+    for (Reference reference : Reference.in(text)) {
+      Value value = valueOf(reference, at).orElse(null);
+      if (value == null) {
+        continue;
+      }
+      budget.copy(value, at.path().steps().size(), () -> at);
+      if (reference.end() - reference.start() == text.length()) {
+        Value content = origin.secret() ? Sensitive.mark(value) : value;
+        return content.withOrigin(origin.derive(text, value));
+      }
+      if (value.printed().isEmpty()) {
+        out.add(
+            Diagnostic.error("reference.not-text", reference + " cannot stand inside text")
+                .because("It is " + (value instanceof Value.Null ? "null." : "a map or a list."))
+                .fixBy("refer to one value inside it, or make the reference the whole value")
+                .at(at));
+        continue;
+      }
+      result.append(text, copied, reference.start()).append(value.printed().get());
+      copied = reference.end();
+      inputs.put(reference.toString(), value);
+    }
+    return inputs.isEmpty()
+        ? at.value()
+        : new Value.Text(
+            result.append(text, copied, text.length()).toString(),
+            origin.derive(
+                String.join(", ", inputs.keySet()), inputs.values().toArray(Value[]::new)));
+  }
+
+  private Optional<Value> valueOf(Reference reference, Match holder) {
+    return scope
+        .find(reference, holder)
+        .flatMap(found -> scope.settled() ? Optional.of(found.value()) : once(found, holder));
+  }
+
+  private Diagnostic ring(ValuePath start) {
+    List<ValuePath> members =
+        open.keySet().stream().dropWhile(path -> !path.equals(start)).toList();
+    String names =
+        Stream.concat(members.stream(), Stream.of(start))
+            .map(path -> path.toString().replaceFirst("^variables\\.([^.]*)\\.value", "var.$1"))
+            .collect(Collectors.joining(" -> "));
+    boolean allText = members.stream().allMatch(path -> open.get(path) instanceof Value.Text);
+    return Diagnostic.of(
+            allText ? Severity.ERROR : Severity.WARNING,
+            "reference.cycle",
+            "these refer to each other in a ring: " + names)
+        .fixBy("give one of them a value of its own");
+  }
+}

@@ -1,0 +1,160 @@
+package dev.sheaf.compiler.passes;
+
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Match;
+import dev.sheaf.model.Query;
+import dev.sheaf.model.Reference;
+import dev.sheaf.model.SheafException;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.compile.KindRule.LocalPath;
+import dev.sheaf.model.compile.KindRule.LocalPath.Role;
+import dev.sheaf.model.compile.LocalFiles;
+import dev.sheaf.model.compile.Notebooks;
+import dev.sheaf.model.compile.Requirements;
+import dev.sheaf.model.compile.Trees;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Checks the local files that resources name, and rewrites them as the platform will see them. */
+final class LocalPaths {
+  private static final Pattern PIP_PATH = Pattern.compile("(-[re])\\s+(\\S.*)");
+
+  private final Run run;
+  private final LocalFiles files;
+  private final Value.Obj bundle;
+  private final Set<Path> synced;
+  private final Map<Path, Boolean> notebooks = new HashMap<>();
+
+  private LocalPaths(Value.Obj bundle, Run run) {
+    this.run = run;
+    this.files = run.files();
+    this.bundle = bundle;
+    this.synced = Set.copyOf(run.syncedFiles(bundle));
+  }
+
+  static Value.Obj translate(Value.Obj bundle, Run run) {
+    LocalPaths paths = new LocalPaths(bundle, run);
+    return run.rewrite(
+        bundle,
+        LocalPath.class,
+        (rule, at, resource) ->
+            rule.appliesTo(resource)
+                ? Query.rewrite(at, rule.pattern(), field -> paths.translate(field, rule.role()))
+                : resource);
+  }
+
+  private Value translate(Match field, Role role) {
+    try {
+      if (role == Role.DEPENDENCY) {
+        return dependency(field);
+      }
+      if (!LocalFiles.isLocal(field.text())) {
+        return field.value();
+      }
+      Path file = files.resolve(field);
+      if (role == Role.LIBRARY) {
+        return fromSyncRoot(field, "", file);
+      }
+      requireInside(field, file);
+      require(role, field, file);
+      String path = files.fromSyncRoot(file);
+      return remote(field, "", role == Role.NOTEBOOK ? Notebooks.storedPath(path) : path);
+    } catch (SheafException e) {
+      Trees.report(e, field, run.out());
+      return field.value();
+    }
+  }
+
+  private Value dependency(Match field) {
+    Matcher flagged = PIP_PATH.matcher(field.text().strip());
+    if (flagged.matches() && LocalFiles.isLocal(flagged.group(2))) {
+      Match path =
+          new Match(field.path(), new Value.Text(flagged.group(2), field.value().origin()));
+      Path file = files.resolve(path);
+      requireInside(path, file);
+      if (!files.exists(file) && !files.exists(withoutExtras(file))) {
+        throw new SheafException(files.missing("the path", path, file));
+      }
+      return remote(field, flagged.group(1) + " ", files.fromSyncRoot(file));
+    }
+    if (!Requirements.isLocal(field.text())) {
+      return field.value();
+    }
+    Path file = files.resolve(field);
+    return fromSyncRoot(field, files.fromSyncRoot(file).startsWith(".") ? "" : "./", file);
+  }
+
+  private static Path withoutExtras(Path file) {
+    return file.getFileSystem().getPath(file.toString().replaceFirst("\\[[^/\\]]*\\]$", ""));
+  }
+
+  private void requireInside(Match field, Path file) {
+    if (!file.startsWith(files.syncRoot())) {
+      throw new SheafException(
+          Diagnostic.error("path.outside", Trees.shown(field.value()) + " is outside the sync root")
+              .because("Only files under " + files.syncRoot() + " are uploaded.")
+              .fixBy("move it, or add its directory to sync.paths"));
+    }
+  }
+
+  private void require(Role role, Match field, Path file) {
+    if (role == Role.PATTERN) {
+      return;
+    }
+    String what = "the " + role.name().toLowerCase(Locale.ROOT);
+    String shown = Trees.shown(field.value());
+    boolean directory = files.source().isDirectory(file);
+    if (!files.exists(file)) {
+      throw new SheafException(files.missing(what, field, file));
+    }
+    if (directory != (role == Role.DIRECTORY)) {
+      throw new SheafException(
+          "path.wrong-kind", shown + (directory ? " is a directory" : " is not a directory"));
+    }
+    if (directory) {
+      return;
+    }
+    boolean notebook = notebooks.computeIfAbsent(file, key -> Notebooks.isNotebook(files, key));
+    if (notebook && role == Role.FILE) {
+      throw new SheafException(
+          Diagnostic.error("path.wrong-kind", shown + " is a notebook, and this field takes a file")
+              .fixBy("run it as a notebook, or remove the header that makes it one"));
+    }
+    if (!notebook && role == Role.NOTEBOOK) {
+      throw new SheafException(
+          Diagnostic.error("path.wrong-kind", shown + " is not a notebook")
+              .fixBy(
+                  Notebooks.header(file)
+                      .map(header -> "make its first line: " + header)
+                      .orElse("a notebook is an .ipynb, .py, .r, .scala or .sql file")));
+    }
+    if (!synced.contains(file) && !bundle.itemsAt("sync", "paths").isEmpty()) {
+      run.report(
+          Diagnostic.warning("path.not-synced", shown + " is not among the files to upload")
+              .because("It is ignored by git, excluded, outside sync.paths, or a link that leaves.")
+              .fixBy("add it to sync.include")
+              .at(field));
+    }
+  }
+
+  private Value fromSyncRoot(Match field, String lead, Path file) {
+    return Trees.rewritten(
+        field.value(),
+        lead + Reference.escape(files.fromSyncRoot(file)),
+        "the path from the sync root");
+  }
+
+  private Value remote(Match field, String lead, String path) {
+    Value base =
+        bundle.get("workspace", "file_path").orElse(Trees.given("", "workspace.file_path"));
+    String remote =
+        Trees.text(base).replaceFirst("/+$", "")
+            + (path.equals(".") ? "" : "/" + Reference.escape(path));
+    return Trees.rewritten(field.value(), lead + remote, "workspace.file_path", base);
+  }
+}

@@ -1,0 +1,149 @@
+package dev.sheaf.compiler.passes;
+
+import dev.sheaf.compiler.load.Sensitive;
+import dev.sheaf.compiler.sync.SyncChecks;
+import dev.sheaf.compiler.sync.SyncPaths;
+import dev.sheaf.model.Diagnostics;
+import dev.sheaf.model.Severity;
+import dev.sheaf.model.SheafException;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.ValuePath;
+import dev.sheaf.model.compile.Account;
+import dev.sheaf.model.compile.Dialect;
+import dev.sheaf.model.compile.Pass;
+import dev.sheaf.model.compile.ResolvedBundle;
+import dev.sheaf.model.compile.Stage;
+import dev.sheaf.model.compile.Upload;
+import dev.sheaf.model.compile.User;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/** The order of the passes. A failure that a pass throws, such as a limit, ends the journey. */
+public final class Pipeline {
+  private static final List<Step> RESOLVE =
+      List.of(
+          WrittenChecks::apply,
+          CurrentUser::add,
+          stage(Stage.SELECTED),
+          Lookups::perform,
+          (bundle, run) -> Interpolation.settings(bundle, run, List.of()),
+          Pipeline::rebaseSync,
+          Modes::apply,
+          stage(Stage.SETTINGS),
+          DeployTargets::apply,
+          Interpolation::resources,
+          KeyedLists::merge,
+          (bundle, run) -> Sensitive.markFields(bundle, run.kinds()),
+          DeclaredFields::refuseReserved,
+          ifResources(stage(Stage.MERGED)),
+          Presets::prefix,
+          Presets::tags,
+          DeclaredFields::fillDefaults,
+          ifResources(stage(Stage.DEFAULTED)),
+          DeclaredFields::dropEmptyText,
+          LocalPaths::translate,
+          stage(Stage.TRANSLATED),
+          Artifacts::prepare,
+          DeclaredFields::checkRequired,
+          ResourceReferences::check,
+          Pipeline::check,
+          hook("postinit"));
+
+  private static final List<Step> BUILD =
+      List.of(
+          hook("prebuild"),
+          unlessFailed(Artifacts::build),
+          hook("postbuild"),
+          unlessFailed(stage(Stage.BUILT)),
+          unlessFailed(Interpolation::artifacts),
+          unlessFailed(stage(Stage.LINKED)),
+          unlessFailed(SyncUploads::add));
+
+  @FunctionalInterface
+  private interface Step {
+    Value.Obj apply(Value.Obj bundle, Run run);
+  }
+
+  private Pipeline() {}
+
+  /** All outside {@code resources}, interpolated as far as is possible with no account. */
+  public static Value.Obj settings(Selection selection, Diagnostics out) {
+    List<ValuePath> unknown = new ArrayList<>(List.of(CurrentUser.PATH));
+    selection.dialects().forEach(dialect -> unknown.addAll(dialect.userSettings()));
+    return through(
+        List.of((bundle, run) -> Interpolation.settings(bundle, run, unknown)),
+        selection.tree().without("resources"),
+        new Run(selection, Account.offline(User.PLACEHOLDER), out));
+  }
+
+  public static Value.Obj resolve(Selection selection, Account account, Diagnostics out) {
+    return through(RESOLVE, selection.tree(), new Run(selection, account, out));
+  }
+
+  public static ResolvedBundle build(Selection selection, ResolvedBundle bundle, Diagnostics out) {
+    Run run = new Run(selection, Account.offline(User.PLACEHOLDER), out);
+    run.findSyncRoot(settings(selection, new Diagnostics()));
+    Value.Obj tree = through(BUILD, bundle.tree(), run);
+    List<Upload> uploads = run.uploads.stream().sorted(Comparator.comparing(Upload::path)).toList();
+    return new ResolvedBundle(tree, bundle.directory(), uploads, bundle.secrets());
+  }
+
+  private static Value.Obj through(List<Step> steps, Value.Obj start, Run run) {
+    Value.Obj bundle = start;
+    try {
+      for (Step step : steps) {
+        bundle = step.apply(bundle, run);
+      }
+    } catch (SheafException e) {
+      run.out().addAll(e.diagnostics());
+    }
+    return bundle;
+  }
+
+  private static Step stage(Stage stage) {
+    return (bundle, run) -> {
+      Value.Obj result = bundle;
+      for (Dialect dialect : run.selection.dialects()) {
+        for (Pass pass : dialect.passes(stage)) {
+          result = pass.apply(result, run);
+        }
+      }
+      return result;
+    };
+  }
+
+  private static Step ifResources(Step step) {
+    return (bundle, run) ->
+        bundle.fieldsAt("resources").values().stream().allMatch(kind -> kind.fieldsAt().isEmpty())
+            ? bundle
+            : step.apply(bundle, run);
+  }
+
+  private static Step unlessFailed(Step step) {
+    return (bundle, run) -> run.out().hasErrors() ? bundle : step.apply(bundle, run);
+  }
+
+  private static Step hook(String name) {
+    return unlessFailed(
+        (bundle, run) -> {
+          run.selection.hooks().run(name, bundle, run.out());
+          return bundle;
+        });
+  }
+
+  private static Value.Obj rebaseSync(Value.Obj bundle, Run run) {
+    run.findSyncRoot(bundle);
+    return SyncPaths.rebase(bundle, run.files());
+  }
+
+  private static Value.Obj check(Value.Obj bundle, Run run) {
+    run.selection.dialects().stream()
+        .flatMap(dialect -> dialect.checks().stream())
+        .forEach(check -> check.run(bundle, run.out()));
+    SyncChecks.paths(bundle, run.files(), Severity.WARNING, run.out());
+    SyncChecks.patterns(bundle, run.files(), run.out());
+    SyncChecks.selection(bundle, run.syncedFiles(bundle), run.files(), run.out());
+    return bundle;
+  }
+}

@@ -1,0 +1,118 @@
+package dev.sheaf.compiler.passes;
+
+import dev.sheaf.model.Address;
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.FieldType;
+import dev.sheaf.model.Match;
+import dev.sheaf.model.Query;
+import dev.sheaf.model.Reference;
+import dev.sheaf.model.Spelling;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.ValuePath;
+import dev.sheaf.model.compile.DeclaredKind;
+import dev.sheaf.model.compile.KindRule.Outputs;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Checks the references to resources, which stay as text until a deploy. */
+final class ResourceReferences {
+  private static final List<String> ALWAYS = List.of("id", "url");
+
+  /** These are deployed after their resource, so what they name cannot close a ring. */
+  private static final Set<String> ATTACHMENTS = Set.of("permissions", "grants");
+
+  /** A longer or shorter name is more likely an output unknown to Sheaf than a slip. */
+  private static final int SLIP_LENGTH = 1;
+
+  private ResourceReferences() {}
+
+  static Value.Obj check(Value.Obj bundle, Run run) {
+    Map<Address, Map<Address, Match>> needs = new LinkedHashMap<>();
+    for (Match resource : Query.find(bundle, "resources.*.*")) {
+      Map<Address, Match> needed = new LinkedHashMap<>();
+      needs.put(Address.of(resource.path()), needed);
+      for (Match text : Query.scalars(resource)) {
+        for (Reference reference : Reference.in(text.text())) {
+          if (reference.namespace().equals("resources")) {
+            fault(reference, bundle, run).ifPresent(error -> run.report(error.at(text)));
+            if (!ATTACHMENTS.contains(text.path().keyAt(3))) {
+              needed.putIfAbsent(Address.of(reference.path()), text);
+            }
+          }
+        }
+      }
+    }
+    Rings.report(needs, run.out());
+    return bundle;
+  }
+
+  private static Optional<Diagnostic> fault(Reference reference, Value.Obj bundle, Run run) {
+    ValuePath path = reference.path();
+    Address address = Address.of(path);
+    Optional<DeclaredKind> kind =
+        run.kinds().stream().filter(each -> each.name().equals(address.kind())).findFirst();
+    if (path.steps().size() < 4 || address.key().isEmpty()) {
+      return Optional.of(
+          missing(reference + " names no field of a resource")
+              .fixBy("write ${resources.KIND.KEY.FIELD}, such as ${resources.jobs.train.id}"));
+    }
+    if (kind.isEmpty()) {
+      return Optional.of(
+          missing(reference + " names no kind of resource")
+              .suggesting(address.kind(), run.kinds().stream().map(DeclaredKind::name).toList()));
+    }
+    if (run.elsewhere.contains(address)) {
+      return Optional.of(
+          missing(address + " is not deployed to the target " + run.selection.target())
+              .fixBy("add the target to its deploy_targets, or keep this resource out too"));
+    }
+    if (address.path().in(bundle).isPresent()) {
+      return fieldFault(reference, kind.get(), bundle, run);
+    }
+    return run.complete() && !run.faulty.contains(address)
+        ? Optional.of(
+            missing("there is no resource " + address)
+                .suggesting(
+                    address.key(),
+                    run.suggestions(bundle.fieldsAt("resources", address.kind()).keySet())))
+        : Optional.empty();
+  }
+
+  private static Optional<Diagnostic> fieldFault(
+      Reference reference, DeclaredKind kind, Value.Obj bundle, Run run) {
+    ValuePath path = reference.path();
+    if (path.in(bundle).isPresent() || run.schema().typeAt(path).isPresent()) {
+      return Optional.empty();
+    }
+    int known = 3;
+    while (run.schema().typeAt(path.first(known + 1)).isPresent()) {
+      known++;
+    }
+    ValuePath reached = path.first(known);
+    String field = path.keyAt(known);
+    FieldType type = run.schema().typeAt(reached).orElse(FieldType.ANY);
+    List<String> fields = new ArrayList<>(run.schema().fieldsAt(reached));
+    if (known == 3) {
+      fields.addAll(ALWAYS);
+      kind.rules(Outputs.class).forEach(outputs -> fields.addAll(outputs.fields()));
+    }
+    Diagnostic error = missing(reached.after(1) + " has no " + path.first(known + 1).after(known));
+    if (type == FieldType.ANY || fields.contains(field)) {
+      return Optional.empty();
+    }
+    if (type != FieldType.OBJECT || field.isEmpty()) {
+      return Optional.of(
+          type == FieldType.LIST ? error.fixBy("it is a list: choose an item with [0]") : error);
+    }
+    fields.removeIf(name -> Math.abs(name.length() - field.length()) > SLIP_LENGTH);
+    return Spelling.nearest(field, fields).map(near -> error.suggesting(field, fields));
+  }
+
+  private static Diagnostic missing(String summary) {
+    return Diagnostic.error("reference.missing", summary);
+  }
+}

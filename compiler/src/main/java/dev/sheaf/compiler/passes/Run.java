@@ -1,0 +1,127 @@
+package dev.sheaf.compiler.passes;
+
+import dev.sheaf.compiler.load.Targets;
+import dev.sheaf.compiler.sync.SyncPaths;
+import dev.sheaf.compiler.sync.SyncedFiles;
+import dev.sheaf.model.Address;
+import dev.sheaf.model.Diagnostics;
+import dev.sheaf.model.Match;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.compile.Account;
+import dev.sheaf.model.compile.Compilation;
+import dev.sheaf.model.compile.DeclaredKind;
+import dev.sheaf.model.compile.LocalFiles;
+import dev.sheaf.model.compile.Upload;
+import dev.sheaf.model.compile.User;
+import dev.sheaf.schema.BundleSchema;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One journey through the passes, and what they share. */
+final class Run implements Compilation {
+  final Selection selection;
+  final Account account;
+  final List<Upload> uploads = new ArrayList<>();
+
+  /** The resources that {@code deploy_targets} keeps out of this target. */
+  final Set<Address> elsewhere = new HashSet<>();
+
+  /** The resources that were dropped for a fault, which has been reported. */
+  final Set<Address> faulty = new HashSet<>();
+
+  private final Diagnostics out;
+  private long suggestionsLeft = 200_000;
+  private LocalFiles files;
+  private @Nullable List<Path> synced;
+
+  Run(Selection selection, Account account, Diagnostics out) {
+    this.selection = selection;
+    this.account = account;
+    this.out = out;
+    this.files = selection.sources().files();
+  }
+
+  /** Takes the sync root from a tree whose sync paths are interpolated, but not yet rebased. */
+  void findSyncRoot(Value.Obj bundle) {
+    files = new LocalFiles(files.source(), files.root(), SyncPaths.root(bundle, files));
+  }
+
+  /** The names to search for a suggestion, until so many errors would make the search slow. */
+  Collection<String> suggestions(Collection<String> names) {
+    suggestionsLeft -= names.size();
+    return suggestionsLeft < 0 ? List.of() : names;
+  }
+
+  BundleSchema schema() {
+    return selection.schema();
+  }
+
+  @Override
+  public LocalFiles files() {
+    return files;
+  }
+
+  @Override
+  public Map<String, String> env() {
+    return selection.hooks().env();
+  }
+
+  @Override
+  public User user() {
+    return account.user();
+  }
+
+  @Override
+  public Value.Obj target() {
+    return Targets.block(selection.sources(), selection.target());
+  }
+
+  @Override
+  public boolean complete() {
+    return selection.sources().complete();
+  }
+
+  @Override
+  public List<DeclaredKind> kinds() {
+    return selection.kinds();
+  }
+
+  @Override
+  public Diagnostics out() {
+    return out;
+  }
+
+  @Override
+  public Value interpolate(Value.Obj bundle, Match value) {
+    return new Interpolator(Scope.ofSettings(bundle, this, List.of()), out).expand(value);
+  }
+
+  @Override
+  public Value.Obj fit(Value.Obj bundle) {
+    return schema().fit(bundle, out);
+  }
+
+  @Override
+  public List<Path> syncedFiles(Value.Obj bundle) {
+    if (synced == null) {
+      synced = new SyncedFiles(bundle, files).list(selection.git());
+    }
+    return synced;
+  }
+
+  @Override
+  public boolean isExcluded(Value.Obj bundle, Path path) {
+    return new SyncedFiles(bundle, files).isExcluded(path);
+  }
+
+  @Override
+  public void upload(Upload upload) {
+    uploads.add(upload);
+  }
+}

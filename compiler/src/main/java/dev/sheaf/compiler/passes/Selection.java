@@ -1,0 +1,21 @@
+package dev.sheaf.compiler.passes;
+
+import dev.sheaf.compiler.load.Hooks;
+import dev.sheaf.compiler.load.Sources;
+import dev.sheaf.compiler.sync.GitDetails;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.compile.DeclaredKind;
+import dev.sheaf.model.compile.Dialect;
+import dev.sheaf.schema.BundleSchema;
+import java.util.List;
+
+/** One target of a bundle, merged and with its variables assigned. */
+public record Selection(
+    Sources sources,
+    String target,
+    Value.Obj tree,
+    GitDetails git,
+    BundleSchema schema,
+    List<Dialect> dialects,
+    List<DeclaredKind> kinds,
+    Hooks hooks) {}

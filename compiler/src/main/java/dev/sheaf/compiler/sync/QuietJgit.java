@@ -1,0 +1,70 @@
+package dev.sheaf.compiler.sync;
+
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import org.eclipse.jgit.lib.Config;
+import org.eclipse.jgit.storage.file.FileBasedConfig;
+import org.eclipse.jgit.util.FS;
+import org.eclipse.jgit.util.SystemReader;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps JGit to reading one repository. Left alone, it runs {@code git} to find the system's
+ * configuration, writes probe files to time the disk, and saves the result in the user's home.
+ */
+final class QuietJgit extends SystemReader.Delegate {
+  private QuietJgit(SystemReader standard) {
+    super(standard);
+  }
+
+  /** JGit offers only a setting for the whole process. */
+  static synchronized void install() {
+    if (!(getInstance() instanceof QuietJgit)) {
+      setInstance(new QuietJgit(getInstance()));
+    }
+  }
+
+  @Override
+  public @Nullable String getenv(String variable) {
+    return null;
+  }
+
+  @Override
+  public FileBasedConfig openUserConfig(Config parent, FS fs) {
+    return new NoConfig(parent, fs);
+  }
+
+  @Override
+  public FileBasedConfig openSystemConfig(Config parent, FS fs) {
+    return new NoConfig(parent, fs);
+  }
+
+  @Override
+  public FileBasedConfig openJGitConfig(Config parent, FS fs) {
+    return new NoConfig(parent, fs);
+  }
+
+  /** Has no file, and claims to know every disk's timing so that none is measured. */
+  private static final class NoConfig extends FileBasedConfig {
+    NoConfig(Config parent, FS fs) {
+      super(parent, null, fs);
+    }
+
+    @Override
+    public void load() {}
+
+    @Override
+    public void save() {}
+
+    @Override
+    public boolean isOutdated() {
+      return false;
+    }
+
+    @Override
+    public long getTimeUnit(
+        String section, String subsection, String name, long fallback, TimeUnit unit) {
+      return section.equals("filesystem") ? unit.convert(Duration.ofSeconds(2)) : fallback;
+    }
+  }
+}

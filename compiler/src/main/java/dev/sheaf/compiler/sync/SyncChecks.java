@@ -1,0 +1,141 @@
+package dev.sheaf.compiler.sync;
+
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Diagnostics;
+import dev.sheaf.model.Match;
+import dev.sheaf.model.Query;
+import dev.sheaf.model.Reference;
+import dev.sheaf.model.Severity;
+import dev.sheaf.model.SheafException;
+import dev.sheaf.model.Span;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.ValuePath;
+import dev.sheaf.model.compile.LocalFiles;
+import dev.sheaf.model.compile.Notebooks;
+import dev.sheaf.model.compile.Trees;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Finds sync rules that do nothing, and files that cannot all be uploaded. */
+public final class SyncChecks {
+  private static final Pattern TOOL_DIRECTORY =
+      Pattern.compile("(^|/)\\.(git|databricks|sheaf)(/|$)");
+
+  private SyncChecks() {}
+
+  /** Until the build has run, a missing path may yet be made, so the caller sets the severity. */
+  public static void paths(Value.Obj bundle, LocalFiles files, Severity severity, Diagnostics out) {
+    for (Match entry : Query.find(bundle, "sync.paths[*]")) {
+      Path path = files.resolve(files.syncRoot(), entry.text(), entry);
+      if (!Reference.pendingIn(entry.value()) && !files.exists(path)) {
+        Diagnostic missing = files.missing("the sync path", entry, path);
+        out.add(
+            Diagnostic.of(
+                    severity,
+                    severity == Severity.ERROR ? missing.code() : "sync.no-match",
+                    missing.summary())
+                .fixBy(missing.fix())
+                .at(entry));
+      }
+    }
+  }
+
+  public static void patterns(Value.Obj bundle, LocalFiles files, Diagnostics out) {
+    Map<ValuePath, Patterns> unmatched = new LinkedHashMap<>();
+    for (String list : List.of("include", "exclude")) {
+      for (Match entry : Query.find(bundle, "sync." + list + "[*]")) {
+        String line = SyncedFiles.line(entry.value()).replaceFirst("^!", "");
+        if (!Reference.pendingIn(entry.value())
+            && !(list.equals("exclude") && TOOL_DIRECTORY.matcher(line).find())) {
+          unmatched.put(entry.path(), Patterns.of(files.syncRoot(), Stream.of(line)));
+        }
+      }
+    }
+    Walk.Visitor<Boolean> visitor =
+        new Walk.Visitor<>() {
+          @Override
+          public Optional<Boolean> directory(Path directory, Boolean state) {
+            unmatched.values().removeIf(pattern -> pattern.cover(directory, true));
+            return unmatched.isEmpty() ? Optional.empty() : Optional.of(state);
+          }
+
+          @Override
+          public void file(Path file, Boolean state) {
+            unmatched.values().removeIf(pattern -> pattern.cover(file, false));
+          }
+        };
+    try {
+      new Walk(files).through(files.syncRoot(), true, visitor);
+    } catch (SheafException e) {
+      // This walk also enters what is never uploaded; if it cannot, no pattern is known to be idle.
+      return;
+    }
+    for (ValuePath path : unmatched.keySet()) {
+      Match entry = new Match(path, path.in(bundle).orElseThrow());
+      out.add(
+          Diagnostic.warning(
+                  "sync.no-match", "the pattern " + Trees.shown(entry.value()) + " matches no file")
+              .at(entry));
+    }
+  }
+
+  public static void selection(
+      Value.Obj bundle, List<Path> synced, LocalFiles files, Diagnostics out) {
+    if (synced.isEmpty() && !bundle.itemsAt("sync", "paths").isEmpty()) {
+      out.add(
+          Diagnostic.warning("sync.empty", "there are no files to upload")
+              .fixBy("check sync.paths, sync.exclude and .gitignore")
+              .atKey(Trees.root(bundle).get("sync").orElseThrow()));
+    }
+    Map<String, List<Path>> byStem = new LinkedHashMap<>();
+    Set<String> taken = new HashSet<>();
+    for (Path file : synced) {
+      String path = files.fromSyncRoot(file);
+      byStem.computeIfAbsent(Notebooks.storedPath(path), k -> new ArrayList<>()).add(file);
+      for (int end = path.length(); end > 0; end = path.lastIndexOf('/', end - 1)) {
+        taken.add(path.substring(0, end));
+      }
+    }
+    byStem.forEach(
+        (stem, group) -> {
+          if (group.size() > 1 || taken.contains(stem)) {
+            collision(stem, group, taken.contains(stem), files, out);
+          }
+        });
+  }
+
+  private static void collision(
+      String stem, List<Path> group, boolean taken, LocalFiles files, Diagnostics out) {
+    List<String> names = new ArrayList<>();
+    for (Path file : group) {
+      try {
+        if (!files.fromSyncRoot(file).equals(stem) && Notebooks.isNotebook(files, file)) {
+          names.add(files.fromRoot(file));
+        }
+      } catch (SheafException e) {
+        out.addAll(e.diagnostics());
+      }
+    }
+    List<Span> places = names.stream().map(name -> new Span(name, 1, 1, 1)).toList();
+    if (taken) {
+      names.add(files.fromRoot(files.syncRoot().resolve(stem)));
+    }
+    if (names.size() > 1) {
+      out.add(
+          Diagnostic.error(
+                  "sync.collision",
+                  String.join(" and ", names) + " would both be stored as " + stem)
+              .because("A notebook is stored without its extension.")
+              .fixBy("rename one, or list it under sync.exclude")
+              .at(ValuePath.ROOT, places));
+    }
+  }
+}

@@ -1,0 +1,139 @@
+package dev.sheaf.compiler.sync;
+
+import dev.sheaf.model.Query;
+import dev.sheaf.model.Reference;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.compile.LocalFiles;
+import dev.sheaf.model.compile.Trees;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Selects the files under {@code sync.paths} that git keeps, plus include, minus exclude. */
+public final class SyncedFiles {
+  private final LocalFiles files;
+  private final List<Path> paths;
+  private final List<String> includeLines;
+  private final Patterns include;
+  private final Patterns exclude;
+
+  /**
+   * What holds for the entries of a directory.
+   *
+   * @param ignores the ignore files that reach it, the weakest first
+   */
+  private record Scope(List<Patterns> ignores, boolean ignored) {
+    boolean ignores(Path path, boolean directory) {
+      boolean verdict = false;
+      for (Patterns patterns : ignores) {
+        verdict = patterns.verdict(path, directory).orElse(verdict);
+      }
+      return ignored || verdict;
+    }
+
+    Scope entering(Path directory, LocalFiles files) {
+      Patterns own = Patterns.read(directory, directory.resolve(".gitignore"), files);
+      return own.rules().isEmpty()
+          ? this
+          : new Scope(Stream.concat(ignores.stream(), Stream.of(own)).toList(), ignored);
+    }
+  }
+
+  /** Takes the rules from a tree whose lists are relative to the sync root. */
+  public SyncedFiles(Value.Obj bundle, LocalFiles files) {
+    this.files = files;
+    this.paths =
+        Query.find(bundle, "sync.paths[*]").stream()
+            .map(entry -> files.resolve(files.syncRoot(), entry.text(), entry))
+            .toList();
+    this.includeLines = lines(bundle, "include");
+    this.include = Patterns.of(files.syncRoot(), includeLines.stream());
+    this.exclude = Patterns.of(files.syncRoot(), lines(bundle, "exclude").stream());
+  }
+
+  public boolean isExcluded(Path path) {
+    return exclude.cover(path, files.source().isDirectory(path));
+  }
+
+  public List<Path> list(GitDetails git) {
+    List<Path> found = new ArrayList<>();
+    if (paths.isEmpty()) {
+      return found;
+    }
+    boolean negations = exclude.rules().stream().anyMatch(rule -> rule.getNegation());
+    Walk.Visitor<Scope> visitor =
+        new Walk.Visitor<>() {
+          @Override
+          public Optional<Scope> directory(Path directory, Scope scope) {
+            boolean wanted =
+                paths.stream()
+                        .anyMatch(path -> path.startsWith(directory) || directory.startsWith(path))
+                    && !scope.ignores(directory, true);
+            if ((!negations && exclude.cover(directory, true))
+                || !(wanted || mayInclude(directory))) {
+              return Optional.empty();
+            }
+            return Optional.of(
+                wanted ? scope.entering(directory, files) : new Scope(List.of(), true));
+          }
+
+          @Override
+          public void file(Path file, Scope scope) {
+            boolean wanted =
+                paths.stream().anyMatch(file::startsWith) && !scope.ignores(file, false);
+            if ((wanted || include.cover(file, false)) && !exclude.cover(file, false)) {
+              found.add(file);
+            }
+          }
+        };
+    new Walk(files).through(files.syncRoot(), outermost(git), visitor);
+    found.sort(Comparator.comparing(Path::toString, Trees.BYTE_ORDER));
+    return found;
+  }
+
+  private Scope outermost(GitDetails git) {
+    Scope scope =
+        new Scope(
+            git.excludeFiles().stream()
+                .map(file -> Patterns.read(git.workTree(), file, files))
+                .toList(),
+            false);
+    Deque<Path> above = new ArrayDeque<>(List.of(files.syncRoot()));
+    for (Path directory = files.syncRoot().getParent();
+        directory != null && directory.startsWith(git.workTree());
+        directory = directory.getParent()) {
+      above.push(directory);
+    }
+    for (Path directory : above) {
+      scope = scope.entering(directory, files);
+    }
+    return scope;
+  }
+
+  /** Spares the walk through large ignored directories that no include can reach. */
+  private boolean mayInclude(Path directory) {
+    String path = files.fromSyncRoot(directory) + "/";
+    for (String line : includeLines) {
+      String fixed =
+          line.contains("/") ? line.replaceFirst("^/", "").split("[*?\\[\\\\]", 2)[0] : "";
+      if (path.startsWith(fixed) || fixed.startsWith(path)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static List<String> lines(Value.Obj bundle, String list) {
+    return bundle.itemsAt("sync", list).stream().map(SyncedFiles::line).toList();
+  }
+
+  static String line(Value entry) {
+    String text = Reference.unescape(Trees.text(entry));
+    return text.equals(".") ? "*" : text;
+  }
+}

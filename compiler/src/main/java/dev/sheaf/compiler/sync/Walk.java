@@ -1,0 +1,83 @@
+package dev.sheaf.compiler.sync;
+
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.SheafException;
+import dev.sheaf.model.compile.Glob;
+import dev.sheaf.model.compile.Limits;
+import dev.sheaf.model.compile.LocalFiles;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+
+/** Goes through the sync root in order. It follows a link only if that stays inside. */
+final class Walk {
+  private final LocalFiles files;
+  private final Set<Path> open = new HashSet<>();
+  private int entries;
+
+  /** Sees each entry with what was decided for its directory. */
+  interface Visitor<S> {
+    /** The state for the directory's entries, or empty to leave it out. */
+    Optional<S> directory(Path directory, S state);
+
+    void file(Path file, S state);
+  }
+
+  Walk(LocalFiles files) {
+    this.files = files;
+  }
+
+  <S> void through(Path directory, S state, Visitor<S> visitor) {
+    Path real = real(directory);
+    if (!open.add(real)) {
+      return;
+    }
+    for (Path entry : files.list(directory)) {
+      count();
+      if (Glob.isToolDirectory(entry)
+          || !files.exists(entry)
+          || (files.source().isLink(entry) && !staysInside(entry))) {
+        continue;
+      }
+      if (files.source().isDirectory(entry)) {
+        visitor.directory(entry, state).ifPresent(inner -> through(entry, inner, visitor));
+      } else {
+        visitor.file(entry, state);
+      }
+    }
+    open.remove(real);
+  }
+
+  private boolean staysInside(Path link) {
+    Path root = real(files.syncRoot());
+    Path target = real(link);
+    for (Path step : root.relativize(target)) {
+      if (Glob.isToolDirectory(step)) {
+        return false;
+      }
+    }
+    return target.startsWith(root);
+  }
+
+  private Path real(Path path) {
+    try {
+      return files.source().realPath(path);
+    } catch (IOException e) {
+      throw files.unreadable(path, e);
+    }
+  }
+
+  private void count() {
+    if (++entries > Limits.DIRECTORY_ENTRIES) {
+      throw new SheafException(
+          Diagnostic.error(
+                  "limit.files",
+                  "the sync root holds more than "
+                      + Limits.shown(Limits.DIRECTORY_ENTRIES)
+                      + " files and directories")
+              .fixBy("narrow sync.paths, or list what is not needed in .gitignore"));
+    }
+  }
+}

@@ -1,0 +1,25 @@
+package dev.sheaf.databricks;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sheaf.databricks.passes.DatabricksDialect;
+import dev.sheaf.databricks.schema.DatabricksSchema;
+import dev.sheaf.model.Platform;
+import dev.sheaf.model.compile.Dialect;
+
+/** Databricks workspaces. */
+public final class DatabricksPlatform implements Platform {
+  @Override
+  public String name() {
+    return "databricks";
+  }
+
+  @Override
+  public JsonNode schemaPart() {
+    return DatabricksSchema.part();
+  }
+
+  @Override
+  public Dialect dialect() {
+    return new DatabricksDialect();
+  }
+}

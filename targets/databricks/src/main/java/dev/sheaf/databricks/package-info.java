@@ -1,0 +1,5 @@
+/** The Databricks platform. */
+@NullMarked
+package dev.sheaf.databricks;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,58 @@
+package dev.sheaf.databricks.passes;
+
+import dev.sheaf.databricks.kinds.WorkflowKinds;
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Match;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.compile.Compilation;
+import dev.sheaf.model.compile.Trees;
+import java.util.stream.Stream;
+
+/** Moves the tasks that name compute onto one existing cluster. */
+final class ClusterOverride {
+  private static final String VARIABLE = "DATABRICKS_CLUSTER_ID";
+  private static final String EXISTING = "existing_cluster_id";
+  private static final String[] COMPUTE = {
+    "new_cluster", "job_cluster_key", "environment_key", EXISTING
+  };
+
+  private ClusterOverride() {}
+
+  static Value.Obj apply(Value.Obj bundle, Compilation run) {
+    Value.Obj tree = bundle;
+    String fromEnv = run.env().getOrDefault(VARIABLE, "");
+    if (!fromEnv.isEmpty()) {
+      if (!ModeChecks.isMode(bundle, "development")) {
+        run.report(
+            Diagnostic.warning(
+                    "cluster.override", "no cluster is overridden while " + VARIABLE + " is set")
+                .because("The variable works only in development mode.")
+                .fixBy("unset it, and use --cluster-id"));
+        return bundle;
+      }
+      tree = Trees.override(tree, Trees.given(fromEnv, VARIABLE), "bundle", "cluster_id");
+    }
+    Match cluster = Trees.root(tree).get("bundle", "cluster_id").orElse(null);
+    if (cluster == null || cluster.text().isEmpty()) {
+      return tree;
+    }
+    if (ModeChecks.isMode(bundle, "production")) {
+      run.report(
+          Diagnostic.warning("cluster.override", "a production target overrides its jobs' clusters")
+              .because("Every task will depend on one all-purpose cluster.")
+              .at(cluster));
+    }
+    Value id = Trees.rewritten(cluster.value(), cluster.text(), "bundle.cluster_id");
+    for (String tasks : WorkflowKinds.TASKS) {
+      tree =
+          Trees.rewriteMaps(
+              Trees.root(tree),
+              "resources.jobs.*." + tasks,
+              (at, task) ->
+                  Stream.of(COMPUTE).anyMatch(field -> Trees.isSet(task, field))
+                      ? task.without(COMPUTE).with(EXISTING, id)
+                      : task);
+    }
+    return tree;
+  }
+}

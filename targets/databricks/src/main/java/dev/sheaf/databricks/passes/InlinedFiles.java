@@ -1,0 +1,92 @@
+package dev.sheaf.databricks.passes;
+
+import dev.sheaf.databricks.kinds.Rule;
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Json;
+import dev.sheaf.model.Match;
+import dev.sheaf.model.Query;
+import dev.sheaf.model.Reference;
+import dev.sheaf.model.SheafException;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.compile.Compilation;
+import dev.sheaf.model.compile.LocalFiles;
+import dev.sheaf.model.compile.Trees;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/** Puts the content of a dashboard's or Genie space's {@code file_path} into the resource. */
+final class InlinedFiles {
+  static final String FILE = "file_path";
+
+  private InlinedFiles() {}
+
+  static Value.Obj inline(Value.Obj bundle, Compilation run) {
+    return run.rewrite(
+        bundle,
+        Rule.Inlined.class,
+        (rule, at, resource) -> {
+          Optional<Match> written =
+              at.get(rule.field()).filter(found -> Trees.isSet(found.value()));
+          Optional<Match> path = at.get(FILE).filter(found -> Trees.isSet(found.value()));
+          if (path.isEmpty()) {
+            return Query.rewrite(at, rule.field(), InlinedFiles::asText);
+          }
+          written.ifPresent(
+              field ->
+                  run.report(
+                      Diagnostic.of(
+                              rule.both(),
+                              "resource.conflict",
+                              FILE + " and " + rule.field() + " are both set")
+                          .because("The file's content takes the place of " + rule.field() + ".")
+                          .fixBy("remove one")
+                          .atKey(field)
+                          .also(path.get().value())));
+          return read(path.get(), run)
+              .map(
+                  text ->
+                      Trees.rewritten(
+                          path.get().value(), Reference.escape(text), "the file's content"))
+              .map(content -> located(resource, path.get(), run).with(rule.field(), content))
+              .orElse(resource);
+        });
+  }
+
+  /** The text of a JSON file; empty if its path is not known yet, or after an error. */
+  static Optional<String> read(Match path, Compilation run) {
+    if (Reference.in(path.text()).stream().anyMatch(Trees::isVariable)) {
+      return Optional.empty();
+    }
+    LocalFiles files = run.files();
+    try {
+      Path file = files.resolve(path);
+      if (!files.source().isFile(file)) {
+        throw new SheafException(files.missing("the file", path, file));
+      }
+      return Optional.of(files.readText(file));
+    } catch (SheafException e) {
+      Trees.report(e, path, run.out());
+      return Optional.empty();
+    }
+  }
+
+  /** The resource with its file named from the sync root. */
+  static Value.Obj located(Value.Obj resource, Match path, Compilation run) {
+    String text = Reference.escape(run.files().fromSyncRoot(run.files().resolve(path)));
+    return resource.with(FILE, Trees.rewritten(path.value(), text, "the path from the sync root"));
+  }
+
+  /** The API takes JSON text, and a bundle may write the same as YAML. */
+  private static Value asText(Match field) {
+    if (!(field.value() instanceof Value.Obj || field.value() instanceof Value.Seq)) {
+      return field.value();
+    }
+    Value[] secrets =
+        Query.scalars(field).stream()
+            .map(Match::value)
+            .filter(value -> value.origin().secret())
+            .toArray(Value[]::new);
+    return Trees.rewritten(
+        field.value(), Json.of(field.value()).toString(), "its JSON text", secrets);
+  }
+}

@@ -1,0 +1,100 @@
+package dev.sheaf.databricks.passes;
+
+import dev.sheaf.databricks.kinds.Rule;
+import dev.sheaf.databricks.kinds.Rule.RunsAs;
+import dev.sheaf.model.Address;
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Match;
+import dev.sheaf.model.Reference;
+import dev.sheaf.model.Severity;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.compile.Compilation;
+import dev.sheaf.model.compile.Trees;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Hands the bundle's {@code run_as} to the resources that can take it. */
+final class RunAs {
+  private static final String KEY = "run_as";
+  private static final List<String> IDENTITIES = List.of("user_name", "service_principal_name");
+
+  private RunAs() {}
+
+  static Value.Obj apply(Value.Obj bundle, Compilation run) {
+    Match runAs = Trees.root(bundle).get(KEY).orElse(null);
+    if (runAs == null || Reference.pendingIn(runAs.value())) {
+      return bundle;
+    }
+    Optional<Match> legacy =
+        Trees.root(bundle)
+            .get("experimental", "use_legacy_run_as")
+            .filter(flag -> Trees.isTrue(flag.value()));
+    List<String> named =
+        IDENTITIES.stream().filter(key -> Trees.isSet(runAs.value(), key)).toList();
+    if (legacy.isPresent()) {
+      run.report(
+          Diagnostic.warning("run-as.legacy", "use_legacy_run_as is in use")
+              .because("Pipelines change owner, and other kinds ignore run_as.")
+              .atKey(legacy.get()));
+    } else if (named.size() != 1) {
+      run.report(
+          Diagnostic.error("run-as.identity", "run_as names exactly one identity")
+              .fixBy("write either user_name or service_principal_name")
+              .atKey(runAs));
+      return bundle;
+    } else {
+      checkDeployerOnly(bundle, runAs.get(named.get(0)).orElseThrow(), run);
+    }
+    if (named.isEmpty()) {
+      return bundle;
+    }
+    Value.Obj identity =
+        Value.Obj.empty(runAs.value().origin().derive("the bundle's run_as"))
+            .with(named.get(0), runAs.value().get(named.get(0)).orElseThrow());
+    return run.rewrite(
+        bundle,
+        RunsAs.class,
+        (rule, at, resource) ->
+            switch (legacy.isPresent() ? rule.legacy() : RunsAs.Legacy.SAME) {
+              case SAME -> Trees.fill(resource, identity, KEY);
+              case OWNER -> ownedBy(resource, identity, run);
+              case NOTHING -> resource;
+            });
+  }
+
+  private static Value ownedBy(Value.Obj resource, Value.Obj identity, Compilation run) {
+    if (Permissions.principal(identity).equals(Permissions.principal(Permissions.deployer(run)))) {
+      return resource;
+    }
+    List<Value> entries = new ArrayList<>(resource.itemsAt(Permissions.KEY));
+    entries.removeIf(entry -> Permissions.principal(entry).equals(Permissions.principal(identity)));
+    entries.add(
+        identity.with(Permissions.LEVEL, new Value.Text(Permissions.OWNER, identity.origin())));
+    return resource.with(Permissions.KEY, new Value.Seq(entries, identity.origin()));
+  }
+
+  private static void checkDeployerOnly(Value.Obj bundle, Match identity, Compilation run) {
+    if (Reference.pendingIn(identity.value()) || identity.text().equals(run.user().userName())) {
+      return;
+    }
+    run.visit(
+        bundle,
+        Rule.RunsAsDeployer.class,
+        (rule, resource) -> {
+          if (rule.onlyIf().isEmpty() || Trees.isTrue(resource.value(), rule.onlyIf())) {
+            run.report(
+                Diagnostic.of(
+                        run.user().known() ? Severity.ERROR : Severity.NOTE,
+                        "run-as.deployer",
+                        Address.of(resource.path()) + " can run only as the user who deploys it")
+                    .fixBy(
+                        "deploy as "
+                            + Trees.shown(identity.value())
+                            + ", or set run_as on each job")
+                    .atKey(resource)
+                    .also(identity.value()));
+          }
+        });
+  }
+}

@@ -1,0 +1,109 @@
+package dev.sheaf.databricks.passes;
+
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Match;
+import dev.sheaf.model.Query;
+import dev.sheaf.model.Reference;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.compile.Compilation;
+import dev.sheaf.model.compile.Trees;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** Checks of settings as the user wrote them, before references are resolved. */
+final class WrittenSettings {
+  private static final List<String> ENGINES = List.of("direct", "terraform");
+
+  /** What happens in place of each experimental feature that Sheaf lacks. */
+  private static final Map<String, String> UNSUPPORTED =
+      new TreeMap<>(
+          Map.of(
+              "python_wheel_wrapper",
+              "Wheel tasks are sent as written; plan and deploy refuse one that needs the wrapper.",
+              "immutable_folder",
+              "Plan and deploy refuse the bundle.",
+              "record_deployment_history",
+              "No history is recorded."));
+
+  private WrittenSettings() {}
+
+  static void check(Value.Obj bundle, Compilation run) {
+    Query.find(bundle, "bundle.engine").forEach(engine -> engine(engine, run));
+    Query.find(bundle, "workspace.*").forEach(field -> signIn(field, bundle, run));
+    Query.find(bundle, "resources.secrets.*.value").forEach(value -> secret(value, bundle, run));
+    UNSUPPORTED.forEach(
+        (name, effect) ->
+            Trees.root(bundle)
+                .get("experimental", name)
+                .filter(flag -> Trees.isTrue(flag.value()))
+                .ifPresent(
+                    flag ->
+                        run.report(
+                            Diagnostic.warning(
+                                    "bundle.unsupported",
+                                    "experimental." + name + " is not supported")
+                                .because(effect)
+                                .fixBy("remove it")
+                                .atKey(flag))));
+  }
+
+  private static void engine(Match engine, Compilation run) {
+    if (engine.text().equals("terraform")) {
+      run.report(
+          Diagnostic.warning("bundle.engine", "the terraform engine is not used")
+              .because("Sheaf calls the API itself, and takes over what Terraform deployed.")
+              .fixBy("remove bundle.engine")
+              .at(engine));
+    } else if (!engine.text().isEmpty() && !ENGINES.contains(engine.text())) {
+      run.report(
+          Diagnostic.error("bundle.engine", "there is no engine " + Trees.shown(engine.value()))
+              .fixBy("write direct, or remove it")
+              .suggesting(engine.text(), ENGINES)
+              .at(engine));
+    }
+  }
+
+  private static void signIn(Match field, Value.Obj bundle, Compilation run) {
+    if (WorkspacePaths.NAMES.contains(field.path().lastKey())) {
+      return;
+    }
+    for (Reference reference : Reference.in(field.text())) {
+      String name = reference.path().keyAt(1);
+      boolean online =
+          Trees.isVariable(reference)
+              ? bundle.has("variables", name, "lookup") && !bundle.has("variables", name, "value")
+              : reference.namespace().equals("resources")
+                  || (reference.namespace().equals("workspace")
+                      && (name.equals("current_user") || WorkspacePaths.NAMES.contains(name)));
+      if (online) {
+        run.report(
+            Diagnostic.warning("workspace.sign-in", reference + " is not known before signing in")
+                .because(field.path() + " is needed to sign in.")
+                .fixBy("write the value out, or use a plain variable")
+                .at(field));
+      }
+    }
+  }
+
+  private static void secret(Match value, Value.Obj bundle, Compilation run) {
+    Optional<Reference> reference = Reference.whole(value.text());
+    if (reference.isEmpty()) {
+      run.report(
+          Diagnostic.error("secret.value", "a secret's value must be exactly one reference")
+              .fixBy("write ${var.NAME}, and pass the value in BUNDLE_VAR_NAME")
+              .at(value));
+    } else if (Trees.isVariable(reference.get())) {
+      String name = reference.get().path().keyAt(1);
+      if (bundle.has("variables", name, "default")) {
+        run.report(
+            Diagnostic.error(
+                    "secret.value", "the variable " + name + " is a secret, but has a default")
+                .because("A default is kept in the bundle's files.")
+                .fixBy("remove the default, and pass the value in BUNDLE_VAR_" + name)
+                .at(value));
+      }
+    }
+  }
+}
