@@ -2,6 +2,7 @@ package dev.sheaf.model;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sheaf.model.compile.Dialect;
+import dev.sheaf.model.deploy.Service;
 import java.util.Comparator;
 import java.util.List;
 import java.util.ServiceLoader;
@@ -22,6 +23,9 @@ public interface Platform {
 
   /** What it adds to the compiler. */
   Dialect dialect();
+
+  /** How bundles are deployed to it. */
+  Service service();
 
   /** Every platform on the class path, by name. */
   static List<Platform> installed() {

@@ -77,6 +77,11 @@ public final class LoadedBundle {
     return built;
   }
 
+  /** Lists the files to send, and builds nothing. */
+  public ResolvedBundle withFiles(ResolvedBundle bundle, Diagnostics out) {
+    return Pipeline.listFiles(selection, bundle, out);
+  }
+
   /** Reports an error if the bundle asks for a branch, and another is checked out. */
   public void checkBranch(ResolvedBundle bundle, Diagnostics out) {
     String actual = selection.git().branch();

@@ -146,12 +146,18 @@ public final class Deployer {
 
   /** Stops managing an object, and gives its id. The object stays, and its protection is lifted. */
   public String unbind(Address address) {
-    Approval deployed = plan -> {
-      if (plan.surveyed().entry(address).isEmpty()) {
-        throw new SheafException(Diagnostic.error("bind.unbound", address + " is not deployed or bound")
-          .suggesting(address.toString(), plan.surveyed().entries().keySet().stream().map(Address::toString).toList()));
-      }
-    };
+    Approval deployed =
+        plan -> {
+          if (plan.surveyed().entry(address).isEmpty()) {
+            throw new SheafException(
+                Diagnostic.error("bind.unbound", address + " is not deployed or bound")
+                    .suggesting(
+                        address.toString(),
+                        plan.surveyed().entries().keySet().stream()
+                            .map(Address::toString)
+                            .toList()));
+          }
+        };
     return locked(
         PlanOptions.of(PlanOptions.Goal.INSPECT),
         deployed,

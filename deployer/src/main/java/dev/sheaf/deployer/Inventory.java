@@ -5,9 +5,9 @@ import dev.sheaf.deployer.state.Journal;
 import dev.sheaf.deployer.state.State;
 import dev.sheaf.model.Address;
 import dev.sheaf.model.deploy.Resource;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedMap;
 import java.util.TreeMap;
 
 /** The ids of what is deployed, from the records alone: no object is read. */
@@ -15,9 +15,9 @@ public final class Inventory {
   private Inventory() {}
 
   /** Ours, and those that another tool has deployed from the same bundle since we last did. */
-  public static SortedMap<Address, String> ids(Destination destination) {
+  public static NavigableMap<Address, String> ids(Destination destination) {
     Optional<State> state = Journal.load(destination.store());
-    SortedMap<Address, String> ids = new TreeMap<>();
+    NavigableMap<Address, String> ids = new TreeMap<>();
     state.ifPresent(
         stored -> stored.entries().forEach((address, entry) -> ids.put(address, entry.id())));
     Set<String> released = state.map(State::released).orElse(Set.of());

@@ -10,6 +10,7 @@ import dev.sheaf.model.Reference;
 import dev.sheaf.model.SheafException;
 import dev.sheaf.model.Value;
 import dev.sheaf.model.ValuePath;
+import dev.sheaf.model.deploy.Secrets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -25,7 +26,7 @@ public final class Trees {
       (a, b) -> Arrays.compareUnsigned(a.getBytes(UTF_8), b.getBytes(UTF_8));
 
   /** Stands for a secret in a message. */
-  public static final String HIDDEN = "(sensitive)";
+  public static final String HIDDEN = Secrets.MASK;
 
   private static final int LONGEST_SHOWN = 200;
 

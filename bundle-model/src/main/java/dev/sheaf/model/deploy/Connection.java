@@ -24,6 +24,13 @@ public interface Connection extends Account {
   /** What starts runs of this kind, if it has any. */
   Optional<Runner> runner(String kind);
 
+  /**
+   * An existing object as a bundle would declare it.
+   *
+   * @param sourceFolder if present, its code is downloaded too, and referred to in this folder
+   */
+  Exported export(String kind, String id, Optional<String> sourceFolder);
+
   /** The variables that let a child process act as the same user. */
   Map<String, String> childEnvironment();
 

@@ -8,6 +8,7 @@ import dev.sheaf.model.Query;
 import dev.sheaf.model.Reference;
 import dev.sheaf.model.Value;
 import dev.sheaf.model.ValuePath;
+import java.util.function.Consumer;
 
 /** Shows trees without their secrets. */
 public final class Secrets {
@@ -30,8 +31,8 @@ public final class Secrets {
         });
   }
 
-  /** The tree with the fields that its kind declares as secrets marked as such. */
-  public static Value declared(Value tree, DeployRules rules) {
+  /** The tree with the fields that its kind declares as secrets marked, and their texts noted. */
+  public static Value declared(Value tree, DeployRules rules, Consumer<String> texts) {
     return Query.rewriteScalars(
         new Match(ValuePath.ROOT, tree),
         match -> {
@@ -45,9 +46,11 @@ public final class Secrets {
                                   : new FieldPath.Item(((ValuePath.Index) step).position()))
                       .toList());
           Value value = match.value();
-          return rules.has(Trait.SECRET, path)
-              ? value.withOrigin(value.origin().sensitive())
-              : value;
+          if (!rules.has(Trait.SECRET, path)) {
+            return value;
+          }
+          texts.accept(Reference.unescape(match.text()));
+          return value.withOrigin(value.origin().sensitive());
         });
   }
 }

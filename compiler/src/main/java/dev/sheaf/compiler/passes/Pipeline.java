@@ -82,9 +82,19 @@ public final class Pipeline {
   }
 
   public static ResolvedBundle build(Selection selection, ResolvedBundle bundle, Diagnostics out) {
+    return withUploads(BUILD, selection, bundle, out);
+  }
+
+  public static ResolvedBundle listFiles(
+      Selection selection, ResolvedBundle bundle, Diagnostics out) {
+    return withUploads(List.of(SyncUploads::add), selection, bundle, out);
+  }
+
+  private static ResolvedBundle withUploads(
+      List<Step> steps, Selection selection, ResolvedBundle bundle, Diagnostics out) {
     Run run = new Run(selection, Account.offline(User.PLACEHOLDER), out);
     run.findSyncRoot(settings(selection, new Diagnostics()));
-    Value.Obj tree = through(BUILD, bundle.tree(), run);
+    Value.Obj tree = through(steps, bundle.tree(), run);
     List<Upload> uploads = run.uploads.stream().sorted(Comparator.comparing(Upload::path)).toList();
     return new ResolvedBundle(tree, bundle.directory(), uploads, bundle.secrets());
   }

@@ -99,7 +99,7 @@ public final class Applier {
   }
 
   private List<Result> work() {
-    if (plan.options().goal() == PlanOptions.Goal.DEPLOY) {
+    if (plan.options().goal() != PlanOptions.Goal.DESTROY) {
       guard.confirm();
       destination.site().prepare();
     }
@@ -159,7 +159,9 @@ public final class Applier {
                       entry -> state.put(entry.declared(entry.dependsOn(), step.preventDestroy())));
             }
           }
-          if (succeeded && plan.options().selected().isEmpty()) {
+          if (succeeded
+              && plan.options().selected().isEmpty()
+              && plan.options().goal() == PlanOptions.Goal.DEPLOY) {
             state.belongTo(destination.bundle().name(), destination.bundle().target());
           }
         });

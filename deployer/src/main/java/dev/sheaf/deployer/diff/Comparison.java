@@ -1,8 +1,8 @@
 package dev.sheaf.deployer.diff;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sheaf.model.deploy.FieldPath;
 import dev.sheaf.model.deploy.DeployRules;
+import dev.sheaf.model.deploy.FieldPath;
 import dev.sheaf.model.deploy.Trait;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;

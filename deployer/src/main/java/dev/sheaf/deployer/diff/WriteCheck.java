@@ -2,8 +2,8 @@ package dev.sheaf.deployer.diff;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sheaf.model.deploy.FieldPath;
 import dev.sheaf.model.deploy.DeployRules;
+import dev.sheaf.model.deploy.FieldPath;
 import dev.sheaf.model.deploy.Trait;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -50,7 +50,8 @@ public record WriteCheck(List<FieldPath> ignored, List<FieldPath> altered, List<
           .forEach(side -> leaves.addAll(differ.leaves(change.path(), side).keySet()));
       for (FieldPath leaf : leaves) {
         if (comparable(rules, leaf) && !echoes(rules, leaf, before.wanted(), after)) {
-          check.sort(before, change, leaf, leaf.in(after), nothingMoved && leaf.in(raw).isMissingNode());
+          check.sort(
+              before, change, leaf, leaf.in(after), nothingMoved && leaf.in(raw).isMissingNode());
         }
       }
     }
@@ -58,7 +59,8 @@ public record WriteCheck(List<FieldPath> ignored, List<FieldPath> altered, List<
   }
 
   /** Files a scalar that did not come back as it was sent. */
-  private void sort(Comparison before, Change change, FieldPath leaf, JsonNode after, boolean absenceIsFailure) {
+  private void sort(
+      Comparison before, Change change, FieldPath leaf, JsonNode after, boolean absenceIsFailure) {
     Differ differ = new Differ(before.rules());
     boolean unmoved = differ.same(leaf, leaf.in(before.live()), after, Differ.Tolerance.READINGS);
     boolean edited =
@@ -70,7 +72,8 @@ public record WriteCheck(List<FieldPath> ignored, List<FieldPath> altered, List<
     }
     if (leaf.in(before.wanted()).isMissingNode()) {
       if (unmoved && !before.rules().has(Trait.FILLED, leaf)) {
-        (edited || before.rules().has(Trait.NEVER_FILLED, change.path()) ? ignored : kept).add(leaf);
+        (edited || before.rules().has(Trait.NEVER_FILLED, change.path()) ? ignored : kept)
+            .add(leaf);
       }
     } else if (after.isMissingNode()) {
       boolean neverReturned =
@@ -86,7 +89,8 @@ public record WriteCheck(List<FieldPath> ignored, List<FieldPath> altered, List<
         .noneMatch(trait -> rules.has(trait, leaf));
   }
 
-  private static boolean echoes(DeployRules rules, FieldPath leaf, JsonNode wanted, JsonNode after) {
+  private static boolean echoes(
+      DeployRules rules, FieldPath leaf, JsonNode wanted, JsonNode after) {
     return new Differ(rules).same(leaf, leaf.in(wanted), leaf.in(after), Differ.Tolerance.ECHO);
   }
 }

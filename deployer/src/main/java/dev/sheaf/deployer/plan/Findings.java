@@ -4,13 +4,13 @@ import dev.sheaf.model.Address;
 import dev.sheaf.model.Diagnostic;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.SortedMap;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 
 /** What planning has to say about each address. Thread-safe. */
 final class Findings {
-  private final SortedMap<Address, List<Diagnostic>> found = new TreeMap<>();
+  private final NavigableMap<Address, List<Diagnostic>> found = new TreeMap<>();
 
   synchronized void add(Address address, Diagnostic diagnostic) {
     found.computeIfAbsent(address, unused -> new ArrayList<>()).add(diagnostic);

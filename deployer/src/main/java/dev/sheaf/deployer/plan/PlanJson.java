@@ -15,8 +15,8 @@ import dev.sheaf.model.Origin;
 import dev.sheaf.model.Sha256;
 import dev.sheaf.model.compile.Upload;
 import dev.sheaf.model.deploy.CompiledBundle;
-import dev.sheaf.model.deploy.FieldPath;
 import dev.sheaf.model.deploy.DeployRules;
+import dev.sheaf.model.deploy.FieldPath;
 import dev.sheaf.model.deploy.Resource;
 import java.util.Comparator;
 import java.util.List;
@@ -53,9 +53,7 @@ public final class PlanJson {
             .put("allow_duplicates", plan.options().allowDuplicates())
             .put("salt", plan.stored().identity().salt());
     own.set("select", Json.array(new TreeSet<>(plan.options().selected())));
-    ObjectNode files = own.putObject("files").put("unchanged", plan.files().unchanged());
-    files.set("upload", Json.array(plan.files().uploads().stream().map(Upload::path).toList()));
-    files.set("delete", Json.array(plan.files().deletions()));
+    own.set("files", files(plan.files()));
     own.putObject("fingerprints")
         .put(
             "state",
@@ -85,6 +83,12 @@ public final class PlanJson {
                         .add(step.action().name())
                         .add(drift(step))));
     return json;
+  }
+
+  public static ObjectNode files(FileChanges changes) {
+    ObjectNode files = Json.object().put("unchanged", changes.unchanged());
+    files.set("upload", Json.array(changes.uploads().stream().map(Upload::path).toList()));
+    return files.set("delete", Json.array(changes.deletions()));
   }
 
   /** Live values as far as they matter: a service may reorder or refresh the rest between reads. */

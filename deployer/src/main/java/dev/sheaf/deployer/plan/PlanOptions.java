@@ -26,7 +26,19 @@ public record PlanOptions(
     DEPLOY,
     DESTROY,
     /** To learn what is deployed: nothing that would stop a deploy is an error. */
-    INSPECT
+    INSPECT,
+    /** Only the files that have changed. */
+    SYNC,
+    /** Only the files, but all of them. */
+    FULL_SYNC;
+
+    boolean syncs() {
+      return this == SYNC || this == FULL_SYNC;
+    }
+
+    boolean changesResources() {
+      return this == DEPLOY || this == DESTROY;
+    }
   }
 
   public static PlanOptions of(Goal goal) {

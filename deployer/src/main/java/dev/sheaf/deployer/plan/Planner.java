@@ -105,8 +105,8 @@ public final class Planner {
           .values()
           .forEach(entry -> steps.put(entry.address(), removals.plan(entry)));
     }
-    steps.keySet().removeIf(inScope.negate());
-    if (options.goal() != PlanOptions.Goal.INSPECT) {
+    steps.keySet().removeIf(address -> !inScope.test(address) || options.goal().syncs());
+    if (options.goal().changesResources()) {
       steps.forEach(
           (address, step) ->
               Removals.protection(step, Optional.ofNullable(resources.get(address)))
@@ -140,13 +140,25 @@ public final class Planner {
     Site site = destination.site();
     FileChanges files = FileChanges.NONE;
     boolean stale = false;
-    if (options.goal() == PlanOptions.Goal.DEPLOY) {
+    if (options.goal() == PlanOptions.Goal.FULL_SYNC) {
+      survey
+          .state
+          .files()
+          .replaceAll(
+              (path, file) ->
+                  file.role() == Upload.Role.LIBRARY
+                      ? file
+                      : new State.StoredFile("", file.role()));
+    }
+    if (options.goal() == PlanOptions.Goal.DEPLOY || options.goal().syncs()) {
       files =
           FileChanges.of(
               destination.bundle().resolved().uploads(),
               survey.state,
               site.files(),
               role -> prunable(role, survey));
+    }
+    if (options.goal() == PlanOptions.Goal.DEPLOY) {
       stale =
           !survey.state.records().equals(site.recordsDigest())
               || !stored.intents().isEmpty()
@@ -195,7 +207,7 @@ public final class Planner {
                 each ->
                     !each.address().isAttachment()
                         && inScope.test(each.address())
-                        && options.goal() != PlanOptions.Goal.INSPECT)
+                        && options.goal().changesResources())
             .map(
                 each ->
                     Diagnostic.error(
@@ -240,8 +252,11 @@ public final class Planner {
 
   /** Old files stay while something may use them: an unselected resource, or a run under way. */
   private boolean prunable(Upload.Role role, Survey survey) {
-    return options.selected().isEmpty()
-        && (role != Upload.Role.LIBRARY
-            || (!options.keepLibraries() && Activity.running(destination, survey.state).isEmpty()));
+    if (!options.selected().isEmpty() || role != Upload.Role.LIBRARY) {
+      return options.selected().isEmpty();
+    }
+    return options.goal() == PlanOptions.Goal.DEPLOY
+        && !options.keepLibraries()
+        && Activity.running(destination, survey.state).isEmpty();
   }
 }

@@ -236,12 +236,13 @@ final class Survey {
 
   /** Lists each kind that may hold objects which no name leads to, or that needs many searches. */
   private List<Map.Entry<Subject, Observed>> listKinds() {
+    boolean unrecorded = state.entries().isEmpty();
     Map<String, Subject> kinds = new TreeMap<>();
     Map<String, Integer> searches = new HashMap<>();
     for (Resource resource : resources.values()) {
       Address address = resource.address();
       if (!address.isAttachment()
-          && (state.serial() == 0
+          && (unrecorded
               || (!observed.containsKey(address)
                   && searches.merge(address.kind(), 1, Integer::sum) > MANY_SEARCHES))) {
         kinds.computeIfAbsent(address.kind(), unused -> destination.subject(resource));

@@ -2,9 +2,9 @@ package dev.sheaf.deployer.state;
 
 import dev.sheaf.model.Address;
 import dev.sheaf.model.compile.Upload;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
@@ -29,9 +29,9 @@ public final class State {
   private long serial;
   private String peerRevision = "";
   private String records = "";
-  private final SortedMap<Address, Entry> entries = new TreeMap<>();
-  private final SortedMap<Address, Intent> intents = new TreeMap<>();
-  private final SortedMap<String, StoredFile> files = new TreeMap<>();
+  private final NavigableMap<Address, Entry> entries = new TreeMap<>();
+  private final NavigableMap<Address, Intent> intents = new TreeMap<>();
+  private final NavigableMap<String, StoredFile> files = new TreeMap<>();
   private final Set<String> released = new TreeSet<>();
 
   public State(Identity identity, long serial) {
@@ -81,7 +81,7 @@ public final class State {
     records = recordsDigest;
   }
 
-  public SortedMap<Address, Entry> entries() {
+  public NavigableMap<Address, Entry> entries() {
     return entries;
   }
 
@@ -93,11 +93,11 @@ public final class State {
     entries.put(entry.address(), entry);
   }
 
-  public SortedMap<Address, Intent> intents() {
+  public NavigableMap<Address, Intent> intents() {
     return intents;
   }
 
-  public SortedMap<String, StoredFile> files() {
+  public NavigableMap<String, StoredFile> files() {
     return files;
   }
 

@@ -1,10 +1,12 @@
 package dev.sheaf.databricks;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sheaf.databricks.online.DatabricksService;
 import dev.sheaf.databricks.passes.DatabricksDialect;
 import dev.sheaf.databricks.schema.DatabricksSchema;
 import dev.sheaf.model.Platform;
 import dev.sheaf.model.compile.Dialect;
+import dev.sheaf.model.deploy.Service;
 
 /** Databricks workspaces. */
 public final class DatabricksPlatform implements Platform {
@@ -21,5 +23,10 @@ public final class DatabricksPlatform implements Platform {
   @Override
   public Dialect dialect() {
     return new DatabricksDialect();
+  }
+
+  @Override
+  public Service service() {
+    return new DatabricksService();
   }
 }

@@ -2,6 +2,7 @@ package dev.sheaf.databricks.checks;
 
 import dev.sheaf.model.Diagnostic;
 import dev.sheaf.model.Match;
+import dev.sheaf.model.deploy.Secrets;
 import java.util.Collection;
 
 /** Puts users' values into messages, unless they are secret. */
@@ -15,7 +16,7 @@ final class Words {
 
   static String of(Match scalar) {
     if (secret(scalar)) {
-      return "(sensitive)";
+      return Secrets.MASK;
     }
     String text = scalar.text().replaceAll("\\R", " ");
     return text.length() > LONGEST ? text.substring(0, LONGEST) + "..." : text;

@@ -3,8 +3,10 @@ package dev.sheaf.databricks.jobs;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.model.Address;
 import dev.sheaf.model.Diagnostic;
 import dev.sheaf.model.Json;
+import dev.sheaf.model.Reference;
 import dev.sheaf.model.SheafException;
 import dev.sheaf.model.Value;
 import dev.sheaf.model.deploy.CompiledBundle;
@@ -108,7 +110,23 @@ final class OneOffBody {
           .accept("Left out, because only a saved job has them: " + String.join(", ", leftOut));
     }
     body.set("run_name", body.remove("name"));
-    return body.remove(JOB_ONLY).remove(List.of("job_clusters", "parameters"));
+    body.remove(JOB_ONLY).remove(List.of("job_clusters", "parameters"));
+    return Texts.map(body, text -> refuseUnresolved(text, resource));
+  }
+
+  /** Only the tasks that run need the resources that they refer to. */
+  private static String refuseUnresolved(String text, Resource job) {
+    for (Reference reference : Reference.in(text)) {
+      if (reference.namespace().equals("resources")
+          && job.dependsOn().contains(Address.of(reference.path()))) {
+        throw new SheafException(
+            Diagnostic.error(
+                    "run.undeployed",
+                    "the run needs " + Address.of(reference.path()) + ", which is not deployed")
+                .fixBy("Run `sheaf deploy` first."));
+      }
+    }
+    return text;
   }
 
   private static boolean written(Value value) {

@@ -3,6 +3,7 @@ package dev.sheaf.databricks.online;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sheaf.databricks.client.Api;
 import dev.sheaf.databricks.client.Call;
+import dev.sheaf.databricks.jobs.JobExport;
 import dev.sheaf.databricks.site.WorkspaceSite;
 import dev.sheaf.model.Address;
 import dev.sheaf.model.Diagnostic;
@@ -11,6 +12,7 @@ import dev.sheaf.model.compile.ResolvedBundle;
 import dev.sheaf.model.compile.User;
 import dev.sheaf.model.deploy.CompiledBundle;
 import dev.sheaf.model.deploy.Connection;
+import dev.sheaf.model.deploy.Exported;
 import dev.sheaf.model.deploy.ResourceClient;
 import dev.sheaf.model.deploy.Runner;
 import dev.sheaf.model.deploy.Site;
@@ -79,6 +81,15 @@ final class Workspace implements Connection {
     return Deployables.at(new Address(kind, ""))
         .flatMap(Deployable::runner)
         .map(runner -> runner.apply(api));
+  }
+
+  @Override
+  public Exported export(String kind, String id, Optional<String> sourceFolder) {
+    if (!kind.equals("jobs")) {
+      throw new SheafException(
+          "usage.unsupported", "generating " + kind + " is not supported by Sheaf");
+    }
+    return new JobExport(api).export(id, sourceFolder);
   }
 
   @Override

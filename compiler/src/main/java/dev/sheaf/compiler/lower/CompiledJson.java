@@ -1,0 +1,47 @@
+package dev.sheaf.compiler.lower;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.model.Address;
+import dev.sheaf.model.Json;
+import dev.sheaf.model.Platform;
+import dev.sheaf.model.deploy.CompiledBundle;
+import dev.sheaf.model.deploy.DeployRules;
+import dev.sheaf.model.deploy.Resource;
+import dev.sheaf.model.deploy.Secrets;
+import dev.sheaf.model.deploy.Service;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+
+/** The output of {@code compile}. The same bundle always gives the same bytes. */
+public final class CompiledJson {
+  private CompiledJson() {}
+
+  public static ObjectNode of(CompiledBundle bundle, List<Platform> platforms) {
+    Map<String, Service> services =
+        platforms.stream().collect(Collectors.toMap(Platform::name, Platform::service));
+    ObjectNode json = Json.object().put("format_version", 1);
+    ObjectNode resources = json.putObject("resources");
+    for (Resource resource : bundle.resources()) {
+      Address address = resource.address();
+      ObjectNode payload = Json.objectOrEmpty(Secrets.masked(resource.payload()));
+      ObjectNode entry = resources.withObjectProperty(address.resource().toString());
+      if (address.isAttachment()) {
+        entry.set(address.part(), Json.sorted(payload));
+        continue;
+      }
+      Objects.requireNonNull(services.get(resource.platform()))
+          .rules(address)
+          .flatMap(DeployRules::markSlot)
+          .ifPresent(slot -> slot.put(payload, bundle.markOf(address).toString()));
+      entry
+          .put("platform", resource.platform())
+          .put("kind", address.kind())
+          .set("payload", Json.sorted(payload));
+      entry.set("depends_on", Json.array(resource.dependsOn()));
+      entry.putNull("lowered_from");
+    }
+    return json;
+  }
+}

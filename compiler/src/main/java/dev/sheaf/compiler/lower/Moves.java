@@ -1,0 +1,66 @@
+package dev.sheaf.compiler.lower;
+
+import dev.sheaf.model.Address;
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Diagnostics;
+import dev.sheaf.model.Match;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.deploy.Resource;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Reads and checks {@code lifecycle.moved_from}. */
+final class Moves {
+  private Moves() {}
+
+  /** The address that a resource used to have, written as a key or as {@code kind.key}. */
+  static Optional<Address> source(Address address, Value body) {
+    String kind = address.kind() + ".";
+    return body.textAt("lifecycle", "moved_from")
+        .map(
+            key ->
+                new Address(
+                    address.kind(), key.startsWith(kind) ? key.substring(kind.length()) : key));
+  }
+
+  static void check(List<Resource> resources, Diagnostics out) {
+    Set<Address> declared = resources.stream().map(Resource::address).collect(Collectors.toSet());
+    Map<Address, Address> heirs = new HashMap<>();
+    for (Resource resource : resources) {
+      resource
+          .movedFrom()
+          .filter(from -> !from.isAttachment())
+          .ifPresent(
+              from -> {
+                Match written = resource.declaration().get("lifecycle", "moved_from").orElseThrow();
+                Address rival = heirs.putIfAbsent(from, resource.address());
+                if (declared.contains(from)) {
+                  out.add(
+                      Diagnostic.error(
+                              "lifecycle.moved-from",
+                              from
+                                  + " is still in the bundle, so "
+                                  + resource.address()
+                                  + " cannot have moved from it")
+                          .at(written)
+                          .fixBy("Remove one of the two, or moved_from."));
+                } else if (rival != null) {
+                  out.add(
+                      Diagnostic.error(
+                              "lifecycle.moved-from",
+                              "both "
+                                  + rival
+                                  + " and "
+                                  + resource.address()
+                                  + " claim to have moved from "
+                                  + from)
+                          .at(written));
+                }
+              });
+    }
+  }
+}

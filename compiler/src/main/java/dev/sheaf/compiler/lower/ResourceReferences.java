@@ -1,0 +1,163 @@
+package dev.sheaf.compiler.lower;
+
+import dev.sheaf.model.Address;
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Diagnostics;
+import dev.sheaf.model.FieldType;
+import dev.sheaf.model.Match;
+import dev.sheaf.model.Origin;
+import dev.sheaf.model.Query;
+import dev.sheaf.model.Reference;
+import dev.sheaf.model.SheafException;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.ValuePath;
+import dev.sheaf.schema.BundleSchema;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Fills in references to other resources. What the bundle sets is known now; ids and outputs become
+ * {@link Value.Deferred}. All other text is unescaped, since nothing reads references in it again.
+ */
+final class ResourceReferences {
+  /**
+   * Characters and values that references may add to one bundle: they can multiply like aliases.
+   */
+  private static final long MOST_ADDED = 64_000_000;
+
+  private static final int DEEPEST_CHAIN = 100;
+  private static final int COST_OF_A_VALUE = 16;
+
+  private final Value.Obj tree;
+  private final BundleSchema schema;
+  private final Diagnostics out;
+  private final Set<ValuePath> following = new HashSet<>();
+  private long added;
+
+  ResourceReferences(Value.Obj tree, BundleSchema schema, Diagnostics out) {
+    this.tree = tree;
+    this.schema = schema;
+    this.out = out;
+  }
+
+  /** The resources that a value refers to. */
+  static List<Address> targets(Value value) {
+    return Query.scalars(new Match(ValuePath.ROOT, value)).stream()
+        .flatMap(scalar -> in(scalar.value()).stream())
+        .map(reference -> Address.of(reference.path()))
+        .toList();
+  }
+
+  Value substitute(Match resource) {
+    return Query.rewriteScalars(
+        new Match(resource.path(), expand(resource)),
+        scalar -> {
+          if (!(scalar.value() instanceof Value.Text text) || !text.text().contains("${")) {
+            return scalar.value();
+          }
+          return in(text).isEmpty()
+              ? new Value.Text(Reference.unescape(text.text()), text.origin())
+              : new Value.Deferred(text.text(), typeAt(scalar), text.origin());
+        });
+  }
+
+  private static List<Reference> in(Value value) {
+    return value instanceof Value.Text text
+        ? Reference.in(text.text()).stream()
+            .filter(reference -> reference.namespace().equals("resources"))
+            .toList()
+        : List.of();
+  }
+
+  private Value expand(Match start) {
+    return Query.rewriteScalars(
+        start,
+        scalar -> {
+          spend(scalar, following.isEmpty() ? 0 : scalar.text().length() + COST_OF_A_VALUE);
+          List<Reference> references = in(scalar.value());
+          if (references.isEmpty()) {
+            return scalar.value();
+          }
+          Value.Text text = (Value.Text) scalar.value();
+          return Reference.whole(text.text()).isPresent()
+              ? configured(scalar, references.get(0))
+                  .map(
+                      value ->
+                          fit(scalar, value.withOrigin(text.origin().derive(text.text(), value))))
+                  .orElse(text)
+              : splice(scalar, text, references);
+        });
+  }
+
+  private Value splice(Match at, Value.Text text, List<Reference> references) {
+    StringBuilder result = new StringBuilder();
+    Origin origin = text.origin();
+    int done = 0;
+    for (Reference reference : references) {
+      Optional<Value> value = configured(at, reference);
+      if (value.isPresent() && value.get().printed().isEmpty()) {
+        out.add(
+            Diagnostic.error(
+                    "reference.type",
+                    reference + " is a map or a list, and cannot stand inside text")
+                .at(at));
+      }
+      result
+          .append(text.text(), done, reference.start())
+          .append(value.flatMap(Value::printed).orElse(reference.toString()));
+      origin = value.isPresent() ? origin.derive(reference.toString(), value.get()) : origin;
+      done = reference.end();
+    }
+    return new Value.Text(result.append(text.text().substring(done)).toString(), origin);
+  }
+
+  /**
+   * The value that the bundle gives to what a reference names. A ring stays, for the plan to name.
+   */
+  private Optional<Value> configured(Match at, Reference reference) {
+    ValuePath path = reference.path();
+    Optional<Value> value =
+        path.in(tree)
+            .filter(found -> !(found instanceof Value.Null) && !path.keyAt(3).equals("id"));
+    if (value.isEmpty() || !following.add(path)) {
+      return Optional.empty();
+    }
+    spend(at, following.size() > DEEPEST_CHAIN ? MOST_ADDED : 0);
+    Value expanded = expand(new Match(path, value.get()));
+    following.remove(path);
+    return Optional.of(expanded);
+  }
+
+  private Value fit(Match at, Value value) {
+    FieldType type = typeAt(at);
+    Optional<String> text = value.printed();
+    if (type == FieldType.STRING && text.isPresent()) {
+      return new Value.Text(text.get(), value.origin());
+    }
+    return type == FieldType.INTEGER
+            && text.filter(digits -> digits.matches("-?[0-9]{1,18}")).isPresent()
+        ? new Value.Num(Long.parseLong(text.get()), value.origin())
+        : value;
+  }
+
+  private FieldType typeAt(Match at) {
+    return schema.typeAt(at.path()).orElse(FieldType.ANY);
+  }
+
+  private void spend(Match at, long cost) {
+    added += cost;
+    if (added > MOST_ADDED) {
+      throw new SheafException(
+          Diagnostic.error("limit.references", "references between resources expand too far")
+              .at(at)
+              .because(
+                  "They may add "
+                      + MOST_ADDED
+                      + " characters to a bundle, through chains of up to "
+                      + DEEPEST_CHAIN
+                      + "."));
+    }
+  }
+}

@@ -1,0 +1,68 @@
+package dev.sheaf.compiler.write;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.model.Address;
+import dev.sheaf.model.Json;
+import dev.sheaf.model.Match;
+import dev.sheaf.model.Origin;
+import dev.sheaf.model.Query;
+import dev.sheaf.model.Reference;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.ValuePath;
+import dev.sheaf.model.deploy.DeployRules;
+import dev.sheaf.model.deploy.Secrets;
+import dev.sheaf.schema.BundleSchema;
+
+/** The bundle file that declares one existing object. */
+public final class ResourceFile {
+  private ResourceFile() {}
+
+  /**
+   * Its text. Secrets become sensitive variables, and what the schema does not know goes under
+   * {@code raw}.
+   */
+  public static String of(
+      Address address, ObjectNode body, DeployRules rules, BundleSchema schema) {
+    ObjectNode variables = Json.object();
+    Value marked =
+        Secrets.declared(Json.toValue(body, new Origin.Given("the platform")), rules, secret -> {});
+    Value escaped =
+        Query.rewriteScalars(
+            new Match(ValuePath.ROOT, marked),
+            scalar -> {
+              if (!(scalar.value() instanceof Value.Text text)) {
+                return scalar.value();
+              }
+              if (!text.origin().secret() || text.text().startsWith("{{")) {
+                return new Value.Text(Reference.escape(text.text()), text.origin());
+              }
+              String name =
+                  address.key()
+                      + "_"
+                      + scalar.path().lastKey()
+                      + (variables.isEmpty() ? "" : "_" + (variables.size() + 1));
+              variables.putObject(name).put("sensitive", true);
+              return new Value.Text("${var." + name + "}", text.origin());
+            });
+    ObjectNode file = Json.object();
+    if (!variables.isEmpty()) {
+      file.set("variables", variables);
+    }
+    ObjectNode declared =
+        file.putObject("resources").putObject(address.kind()).putObject(address.key());
+    ObjectNode raw = Json.object();
+    escaped
+        .fieldsAt()
+        .forEach(
+            (field, value) -> {
+              boolean known =
+                  Query.scalars(new Match(address.path().key(field), value)).stream()
+                      .allMatch(scalar -> schema.typeAt(scalar.path()).isPresent());
+              (known ? declared : raw).set(field, Json.of(value));
+            });
+    if (!raw.isEmpty()) {
+      declared.set("raw", raw);
+    }
+    return YamlText.of(file);
+  }
+}

@@ -1,0 +1,5 @@
+/** Writes bundle files. */
+@NullMarked
+package dev.sheaf.compiler.write;
+
+import org.jspecify.annotations.NullMarked;
