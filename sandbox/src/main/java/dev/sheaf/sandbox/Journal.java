@@ -37,10 +37,12 @@ final class Journal {
   private static final Map<Path, Object> MONITORS = new ConcurrentHashMap<>();
 
   private final Path file;
+  private final Veil veil;
   private byte[] knownHeader = new byte[0];
   private long bytesRead;
 
-  Journal(Path folder, String name) {
+  Journal(Path folder, String name, Veil veil) {
+    this.veil = veil;
     try {
       Files.createDirectories(folder);
       this.file = folder.toRealPath().resolve(name + ".jsonl");
@@ -101,7 +103,7 @@ final class Journal {
           if (!writes.isArray()) {
             throw damaged();
           }
-          writes.forEach(replay);
+          veil.reveal(writes).forEach(replay);
           bytesRead += line.size() + 1;
           line.reset();
           start = i + 1;
@@ -152,8 +154,8 @@ final class Journal {
     bytesRead = size;
   }
 
-  private static void writeLine(OutputStream out, List<JsonNode> writes) throws IOException {
-    out.write(Json.bytes(Json.array(writes)));
+  private void writeLine(OutputStream out, List<JsonNode> writes) throws IOException {
+    out.write(Json.bytes(veil.hide(Json.array(writes))));
     out.write('\n');
   }
 

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -28,8 +29,8 @@ public final class Store {
   }
 
   /** A store kept in the folder under the given name, which other processes may use at once. */
-  public static Store persistent(Path folder, String name) {
-    return new Store(new Journal(folder, name));
+  public static Store persistent(Path folder, String name, Set<String> secrets) {
+    return new Store(new Journal(folder, name, new Veil(secrets)));
   }
 
   public Table table(String name) {

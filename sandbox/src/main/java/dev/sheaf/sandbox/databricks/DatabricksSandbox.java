@@ -50,7 +50,12 @@ public final class DatabricksSandbox implements AutoCloseable {
    * @throws UncheckedIOException with a message for the user, if the folder cannot be used
    */
   public static DatabricksSandbox persistent(Path folder, String userName) {
-    return new DatabricksSandbox(Store.persistent(folder, "databricks"), userName, false);
+    return persistent(folder, userName, Set.of());
+  }
+
+  /** Likewise, with these texts saved only as digests wherever they turn up. */
+  public static DatabricksSandbox persistent(Path folder, String userName, Set<String> secrets) {
+    return new DatabricksSandbox(Store.persistent(folder, "databricks", secrets), userName, false);
   }
 
   public SandboxServer server() {
