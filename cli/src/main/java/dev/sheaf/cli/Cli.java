@@ -1,0 +1,170 @@
+package dev.sheaf.cli;
+
+import dev.sheaf.cli.commands.BindCommand;
+import dev.sheaf.cli.commands.BundleCommand;
+import dev.sheaf.cli.commands.CompileCommand;
+import dev.sheaf.cli.commands.DeployCommand;
+import dev.sheaf.cli.commands.DestroyCommand;
+import dev.sheaf.cli.commands.GenerateJobCommand;
+import dev.sheaf.cli.commands.OpenCommand;
+import dev.sheaf.cli.commands.PlanCommand;
+import dev.sheaf.cli.commands.RunCommand;
+import dev.sheaf.cli.commands.SchemaCommand;
+import dev.sheaf.cli.commands.SubmitCommand;
+import dev.sheaf.cli.commands.SummaryCommand;
+import dev.sheaf.cli.commands.SyncCommand;
+import dev.sheaf.cli.commands.UnbindCommand;
+import dev.sheaf.cli.commands.ValidateCommand;
+import dev.sheaf.cli.console.Host;
+import dev.sheaf.cli.console.Output;
+import dev.sheaf.cli.session.GlobalOptions;
+import dev.sheaf.cli.session.Session;
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.SheafException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Supplier;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+/** Reads a command line, runs the command and gives the exit status. */
+public final class Cli {
+  /** In the order of the help. Only the one that runs is ever loaded. */
+  private static final Map<String, Supplier<Object>> COMMANDS = commands();
+
+  /** The Databricks CLI has these too. */
+  private static final Set<String> UNSUPPORTED =
+      Set.of(
+          "init",
+          "debug",
+          "migrate",
+          "config-remote-sync",
+          "deployment migrate",
+          "generate pipeline",
+          "generate app",
+          "generate dashboard",
+          "generate alert",
+          "generate genie-space");
+
+  private Cli() {}
+
+  @Command(
+      name = "sheaf",
+      customSynopsis = "sheaf [bundle] COMMAND [OPTIONS]",
+      description = "Validates, plans and deploys a bundle of jobs and other resources.%n",
+      commandListHeading = "%nCommands:%n",
+      footer = "%nRun `sheaf COMMAND --help` for a command's options.")
+  private static final class Root {}
+
+  private static Map<String, Supplier<Object>> commands() {
+    Map<String, Supplier<Object>> commands = new LinkedHashMap<>();
+    commands.put("validate", () -> new ValidateCommand());
+    commands.put("compile", () -> new CompileCommand());
+    commands.put("plan", () -> new PlanCommand());
+    commands.put("deploy", () -> new DeployCommand());
+    commands.put("destroy", () -> new DestroyCommand());
+    commands.put("run", () -> new RunCommand());
+    commands.put("submit", () -> new SubmitCommand());
+    commands.put("summary", () -> new SummaryCommand());
+    commands.put("open", () -> new OpenCommand());
+    commands.put("deployment bind", () -> new BindCommand());
+    commands.put("deployment unbind", () -> new UnbindCommand());
+    commands.put("generate job", () -> new GenerateJobCommand());
+    commands.put("sync", () -> new SyncCommand());
+    commands.put("schema", () -> new SchemaCommand());
+    return commands;
+  }
+
+  public static int run(List<String> args, Host host) {
+    Output out = new Output(host);
+    try {
+      return dispatch(Invocation.of(args, COMMANDS.keySet()), host, out);
+    } catch (SheafException e) {
+      e.diagnostics().forEach(out::diagnostic);
+    } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
+      out.bug(e);
+    } finally {
+      out.close();
+    }
+    return 1;
+  }
+
+  private static int dispatch(Invocation invocation, Host host, Output out) {
+    Supplier<Object> factory = COMMANDS.get(invocation.command());
+    if (factory == null) {
+      return withoutCommand(invocation, out);
+    }
+    BundleCommand command = (BundleCommand) factory.get();
+    CommandLine parser =
+        new CommandLine(command)
+            .setCommandName("sheaf " + invocation.command())
+            .setExpandAtFiles(false)
+            .setOverwrittenOptionsAllowed(true)
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setUsageHelpLongOptionsMaxWidth(30)
+            .setUsageHelpWidth(100);
+    parser.getCommandSpec().usageMessage().abbreviateSynopsis(true).sortOptions(false);
+    try {
+      if (parser.parseArgs(invocation.options().toArray(String[]::new)).isUsageHelpRequested()) {
+        out.page(parser.getUsageMessage(CommandLine.Help.Ansi.OFF));
+        return 0;
+      }
+    } catch (CommandLine.ParameterException e) {
+      throw new SheafException(usageError(e, parser));
+    }
+    try (Session session = new Session(host, command.global(), invocation.passed(), out)) {
+      return command.run(session);
+    }
+  }
+
+  private static Diagnostic usageError(CommandLine.ParameterException mistake, CommandLine parser) {
+    String help = "See `" + parser.getCommandName() + " --help`.";
+    if (mistake instanceof CommandLine.UnmatchedArgumentException unmatched) {
+      // What follows the name may be a secret.
+      String word = unmatched.getUnmatched().get(0).replaceFirst("(?s)=.*", "=...");
+      return Diagnostic.error(
+              "usage", (word.startsWith("-") ? "unknown option " : "unexpected argument ") + word)
+          .fixBy(help)
+          .suggesting(word.replace("=...", ""), parser.getCommandSpec().optionsMap().keySet());
+    }
+    return Diagnostic.error("usage", String.valueOf(mistake.getMessage())).fixBy(help);
+  }
+
+  private static int withoutCommand(Invocation invocation, Output out) {
+    String word = invocation.command();
+    if (word.equals("version") || invocation.options().contains("--version")) {
+      out.result(
+          "sheaf "
+              + Objects.requireNonNullElse(
+                  Cli.class.getPackage().getImplementationVersion(), "(unpackaged)"));
+      return 0;
+    }
+    if (UNSUPPORTED.contains(word)) {
+      throw new SheafException(
+          Diagnostic.error("usage.unsupported", "`" + word + "` is not supported by Sheaf")
+              .fixBy("Use the Databricks CLI for it; the two can share a bundle."));
+    }
+    boolean group = COMMANDS.keySet().stream().anyMatch(name -> name.startsWith(word + " "));
+    if (!word.isEmpty() && !word.equals("help") && !group) {
+      throw new SheafException(
+          Diagnostic.error("usage", "unknown command " + word)
+              .fixBy("See `sheaf --help`.")
+              .suggesting(word, COMMANDS.keySet()));
+    }
+    CommandLine root =
+        new CommandLine(new Root())
+            .addMixin("global", new GlobalOptions())
+            .setUsageHelpLongOptionsMaxWidth(30)
+            .setUsageHelpWidth(100);
+    COMMANDS.forEach((name, factory) -> root.addSubcommand(name, factory.get()));
+    out.page(root.getUsageMessage(CommandLine.Help.Ansi.OFF));
+    return word.equals("help")
+            || invocation.options().contains("--help")
+            || invocation.options().contains("-h")
+        ? 0
+        : 1;
+  }
+}

@@ -1,0 +1,44 @@
+package dev.sheaf.cli;
+
+import dev.sheaf.cli.console.Host;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+
+/** Runs the command line as a process. */
+public final class Main {
+  /** How long an interrupted command gets to store its state and release its lock. */
+  private static final int SECONDS_TO_CLEAN_UP = 30;
+
+  private Main() {}
+
+  public static void main(String[] args) {
+    Thread command = Thread.currentThread();
+    CountDownLatch done = new CountDownLatch(1);
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> interrupt(command, done)));
+    int status = 1;
+    try {
+      status = Cli.run(List.of(args), Host.system());
+    } finally {
+      done.countDown();
+    }
+    System.exit(status);
+  }
+
+  /** SIGINT and SIGTERM start the JVM's shutdown, which waits here while the command unwinds. */
+  private static void interrupt(Thread command, CountDownLatch done) {
+    if (done.getCount() == 0) {
+      return;
+    }
+    command.interrupt();
+    try {
+      if (!done.await(SECONDS_TO_CLEAN_UP, TimeUnit.SECONDS)) {
+        System.err.println(
+            "Error: gave up cleaning up; the next deploy finishes the work, and the lock expires by itself");
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    Runtime.getRuntime().halt(1);
+  }
+}

@@ -1,0 +1,76 @@
+package dev.sheaf.cli.commands;
+
+import dev.sheaf.model.Address;
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.SheafException;
+import dev.sheaf.model.deploy.CompiledBundle;
+import dev.sheaf.model.deploy.Resource;
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the resource that a word on the command line means. */
+final class Addresses {
+  private Addresses() {}
+
+  static List<Address> of(CompiledBundle bundle) {
+    return bundle.resources().stream()
+        .map(Resource::address)
+        .filter(address -> !address.isAttachment())
+        .toList();
+  }
+
+  static Resource resource(CompiledBundle bundle, Address address) {
+    return bundle.resources().stream()
+        .filter(resource -> resource.address().equals(address))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  /**
+   * The one that is meant.
+   *
+   * @param word {@code key} or {@code kind.key}; null will do if there is only one
+   * @param what what is looked for, such as {@code resource to run}
+   */
+  static Address find(@Nullable String word, Collection<Address> known, String what) {
+    List<Address> matches =
+        known.stream()
+            .filter(
+                address ->
+                    word == null
+                        || word.equals(address.key())
+                        || word.replaceFirst("^resources\\.", "").equals(address.toString()))
+            .toList();
+    if (matches.size() == 1) {
+      return matches.get(0);
+    }
+    List<Address> choices = matches.isEmpty() ? List.copyOf(known) : matches;
+    String listed =
+        choices.isEmpty()
+            ? ""
+            : "Name one of "
+                + choices.stream()
+                    .limit(20)
+                    .map(Address::toString)
+                    .collect(Collectors.joining(", "))
+                + (choices.size() > 20 ? ", ..." : ".");
+    if (word == null || !matches.isEmpty()) {
+      throw new SheafException(
+          Diagnostic.error(
+                  "usage",
+                  "the bundle has " + (matches.isEmpty() ? "no " : "more than one ") + what)
+              .fixBy(listed));
+    }
+    throw new SheafException(
+        Diagnostic.error("usage", "the bundle has no " + what + " called " + word)
+            .fixBy(listed)
+            .suggesting(
+                word,
+                known.stream()
+                    .flatMap(address -> Stream.of(address.key(), address.toString()))
+                    .toList()));
+  }
+}

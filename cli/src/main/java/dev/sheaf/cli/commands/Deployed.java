@@ -1,0 +1,50 @@
+package dev.sheaf.cli.commands;
+
+import dev.sheaf.deployer.Inventory;
+import dev.sheaf.deployer.plan.Destination;
+import dev.sheaf.model.Address;
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.SheafException;
+import dev.sheaf.model.deploy.Live;
+import java.util.Map;
+import java.util.Optional;
+
+/** The deployed objects of a bundle, for commands that use one and change none. */
+final class Deployed {
+  private final Destination destination;
+  private final Map<Address, String> ids;
+
+  Deployed(Destination destination) {
+    this.destination = destination;
+    this.ids = Inventory.ids(destination);
+  }
+
+  String id(Address address) {
+    return Optional.ofNullable(ids.get(address))
+        .orElseThrow(
+            () ->
+                undeployed(address, " is not deployed to target " + destination.bundle().target()));
+  }
+
+  Optional<Live> find(Address address) {
+    return Optional.ofNullable(ids.get(address))
+        .flatMap(
+            id ->
+                destination
+                    .subject(Addresses.resource(destination.bundle(), address))
+                    .client()
+                    .read(id));
+  }
+
+  Live live(Address address) {
+    return find(address)
+        .orElseThrow(
+            () ->
+                undeployed(address, " was deployed as " + id(address) + ", but no longer exists"));
+  }
+
+  private static SheafException undeployed(Address address, String problem) {
+    return new SheafException(
+        Diagnostic.error("run.undeployed", address + problem).fixBy("Run `sheaf deploy` first."));
+  }
+}

@@ -1,0 +1,67 @@
+package dev.sheaf.cli.commands;
+
+import dev.sheaf.cli.console.Line;
+import dev.sheaf.cli.render.DeployProgress;
+import dev.sheaf.cli.render.OutcomeReport;
+import dev.sheaf.cli.render.PlanText;
+import dev.sheaf.cli.session.Online;
+import dev.sheaf.cli.session.Session;
+import dev.sheaf.deployer.Deployer;
+import dev.sheaf.deployer.plan.Destination;
+import dev.sheaf.deployer.plan.PlanOptions;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code sheaf destroy}. */
+@Command(
+    description = "Delete the target's resources, files and state.",
+    footer = "%nExample: sheaf destroy -t dev")
+public final class DestroyCommand extends BundleCommand {
+  @Mixin LockFlags lock;
+
+  @Option(names = "--auto-approve", description = "Do not ask first.")
+  boolean autoApprove;
+
+  @Option(
+      names = {"-q", "--quiet"},
+      description = "Do not report each step.")
+  boolean[] quiet = {};
+
+  @Override
+  public int run(Session session) {
+    boolean json = session.json();
+    Online online = Online.open(session);
+    Destination destination = online.destination();
+    Consent consent = new Consent(session, autoApprove);
+    Deployer.Outcome outcome =
+        lock.deployer(
+                session, online, destination, new DeployProgress(session.out(), quiet.length > 0))
+            .apply(
+                PlanOptions.of(PlanOptions.Goal.DESTROY),
+                plan -> {
+                  if (!plan.isEmpty()) {
+                    List<Line> text = PlanText.of(plan);
+                    consent.show(plan, quiet.length > 0 && autoApprove ? List.of() : text);
+                    consent.require(
+                        text,
+                        "destroy",
+                        "Destroy "
+                            + destination.bundle().name()
+                            + " ("
+                            + destination.bundle().target()
+                            + ") in "
+                            + online.server()
+                            + "?");
+                  }
+                });
+    OutcomeReport report = new OutcomeReport(outcome, destination.bundle(), online.server());
+    if (json) {
+      session.out().json(report.json());
+    } else {
+      session.out().result(report.text());
+    }
+    return outcome.succeeded() ? 0 : 1;
+  }
+}

@@ -1,0 +1,98 @@
+package dev.sheaf.cli.commands;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.cli.console.Line;
+import dev.sheaf.cli.render.PlanText;
+import dev.sheaf.cli.session.Online;
+import dev.sheaf.cli.session.Session;
+import dev.sheaf.deployer.plan.Plan;
+import dev.sheaf.deployer.plan.PlanJson;
+import dev.sheaf.deployer.plan.PlanOptions;
+import dev.sheaf.model.Address;
+import dev.sheaf.model.deploy.CompiledBundle;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that {@code plan} and {@code deploy} share. */
+final class PlanFlags {
+  /**
+   * Validate drops such a value with a warning, but to deploy without it is never what was meant.
+   */
+  static final String WRONG_TYPE = "schema.wrong-type";
+
+  @Option(
+      names = "--select",
+      split = ",",
+      paramLabel = "KEY",
+      description = "Only these resources, and what they refer to. Repeatable.")
+  List<String> select = new ArrayList<>();
+
+  @Option(
+      names = "--force",
+      description = "Go on although another git branch is checked out than the target names.")
+  boolean force;
+
+  @Option(
+      names = "--allow-duplicates",
+      description = "Create resources that are already deployed under another root path.")
+  boolean allowDuplicates;
+
+  @Option(
+      names = {"-c", "--cluster-id", "--compute-id"},
+      paramLabel = "ID",
+      description = "Run every task that names compute on this cluster.")
+  @Nullable String clusterId;
+
+  @Option(
+      names = {"-q", "--quiet"},
+      description = "Print only the totals; twice, only problems.")
+  boolean[] quiet = {};
+
+  /** Signs in, checks and builds. */
+  Online prepare(Session session, String hook) {
+    session.refuse(WRONG_TYPE, "reference.ring");
+    session.overrideCluster(Optional.ofNullable(clusterId));
+    Online online = Online.open(session);
+    if (!force) {
+      online.checkBranch();
+    }
+    online.build(hook);
+    return online;
+  }
+
+  PlanOptions options(CompiledBundle bundle) {
+    Set<Address> selected =
+        select.stream()
+            .map(word -> Addresses.find(word.strip(), Addresses.of(bundle), "resource"))
+            .collect(Collectors.toSet());
+    return PlanOptions.of(PlanOptions.Goal.DEPLOY)
+        .selecting(selected)
+        .allowingDuplicates(allowDuplicates)
+        .keepingLibraries(
+            bundle.tree().flagAt("experimental", "skip_artifact_cleanup").orElse(false));
+  }
+
+  /** A plan as text, as fully as was asked. */
+  List<Line> text(Plan plan) {
+    return switch (quiet.length) {
+      case 0 -> PlanText.of(plan);
+      case 1 ->
+          Stream.concat(
+                  plan.losses().stream().flatMap(step -> PlanText.of(step).stream()),
+                  Stream.of(Line.of(PlanText.totals(plan))))
+              .toList();
+      default -> plan.losses().stream().flatMap(step -> PlanText.of(step).stream()).toList();
+    };
+  }
+
+  /** A plan as JSON, as it is printed. */
+  static ObjectNode json(Session session, Online online, CompiledBundle bundle, Plan plan) {
+    return (ObjectNode) session.out().redactor().redact(PlanJson.of(plan, bundle, online.server()));
+  }
+}

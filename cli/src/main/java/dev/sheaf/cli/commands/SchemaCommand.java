@@ -1,0 +1,16 @@
+package dev.sheaf.cli.commands;
+
+import dev.sheaf.cli.session.Session;
+import picocli.CommandLine.Command;
+
+/** {@code sheaf schema}. */
+@Command(
+    description = "Print the JSON Schema of a bundle.",
+    footer = "%nExample: sheaf schema > bundle.schema.json")
+public final class SchemaCommand extends BundleCommand {
+  @Override
+  public int run(Session session) {
+    session.out().json(session.compiler().schema().document());
+    return 0;
+  }
+}

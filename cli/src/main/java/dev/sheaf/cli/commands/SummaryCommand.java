@@ -1,0 +1,88 @@
+package dev.sheaf.cli.commands;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.cli.console.Line;
+import dev.sheaf.cli.console.Style;
+import dev.sheaf.cli.render.BundleHeader;
+import dev.sheaf.cli.session.Online;
+import dev.sheaf.cli.session.Session;
+import dev.sheaf.deployer.Inventory;
+import dev.sheaf.deployer.plan.Destination;
+import dev.sheaf.model.Address;
+import dev.sheaf.model.Json;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** {@code sheaf summary}. */
+@Command(
+    description = "List the resources, with the id and URL of each that is deployed.",
+    footer = "%nExample: sheaf summary -t prod")
+public final class SummaryCommand extends BundleCommand {
+  /** The state is never cached, so it is always pulled. */
+  @Option(names = "--force-pull", hidden = true)
+  boolean forcePull;
+
+  @Override
+  public int run(Session session) {
+    boolean json = session.json();
+    Online online = Online.open(session);
+    Destination destination = online.destination();
+    NavigableMap<Address, String> ids = Inventory.ids(destination);
+    Set<Address> declared = new TreeSet<>(Addresses.of(destination.bundle()));
+    Set<Address> all = new TreeSet<>(declared);
+    all.addAll(ids.keySet());
+    ObjectNode document = BundleHeader.json(online.resolved().tree());
+    List<Line> lines = new ArrayList<>(BundleHeader.of(online.resolved().tree()));
+    lines.add(Line.of(all.isEmpty() ? "No resources." : "Resources:"));
+    for (Address address : all) {
+      ObjectNode entry =
+          document
+              .withObjectProperty("resources")
+              .withObjectProperty(address.kind())
+              .withObjectProperty(address.key());
+      String id = ids.get(address);
+      if (id == null || !declared.contains(address)) {
+        entry.put("modified_status", id == null ? "created" : "deleted");
+      }
+      if (id != null) {
+        entry.put("id", id);
+        online.connection().url(address, id).ifPresent(url -> entry.put("url", url));
+      }
+      lines.addAll(text(address, entry));
+    }
+    if (json) {
+      session.out().json(Json.sorted(document));
+    } else {
+      session.out().result(lines);
+    }
+    return 0;
+  }
+
+  private static List<Line> text(Address address, JsonNode entry) {
+    String status =
+        switch (entry.path("modified_status").asText()) {
+          case "created" -> " (not deployed)";
+          case "deleted" -> " (no longer in the bundle)";
+          default -> "";
+        };
+    List<Line> lines =
+        new ArrayList<>(List.of(Line.of(Style.BOLD, "  " + address).add(Style.YELLOW, status)));
+    Stream.of("name", "display_name", "title", "cluster_name", "instance_pool_name", "table_name")
+        .filter(entry::has)
+        .findFirst()
+        .ifPresent(field -> lines.add(Line.of("    Name: " + entry.path(field).asText())));
+    Optional.ofNullable(entry.get("id"))
+        .ifPresent(id -> lines.add(Line.of("    ID:   " + id.asText())));
+    Optional.ofNullable(entry.get("url"))
+        .ifPresent(url -> lines.add(Line.of("    URL:  " + url.asText())));
+    return lines;
+  }
+}

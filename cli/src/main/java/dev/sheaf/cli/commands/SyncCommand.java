@@ -1,0 +1,72 @@
+package dev.sheaf.cli.commands;
+
+import dev.sheaf.cli.console.Line;
+import dev.sheaf.cli.render.DeployProgress;
+import dev.sheaf.cli.render.PlanText;
+import dev.sheaf.cli.session.Online;
+import dev.sheaf.cli.session.Session;
+import dev.sheaf.deployer.Deployer;
+import dev.sheaf.deployer.plan.FileChanges;
+import dev.sheaf.deployer.plan.PlanJson;
+import dev.sheaf.deployer.plan.PlanOptions;
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.SheafException;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code sheaf sync}. */
+@Command(
+    description = "Upload the bundle's changed files, and change no resource.",
+    footer = "%nExample: sheaf sync -t dev --dry-run")
+public final class SyncCommand extends BundleCommand {
+  @Option(names = "--full", description = "Upload every file, changed or not.")
+  boolean full;
+
+  @Option(names = "--dry-run", description = "Only show what would be uploaded and removed.")
+  boolean dryRun;
+
+  @Option(names = "--watch", hidden = true)
+  boolean watch;
+
+  /** Means something only with --watch. */
+  @Option(names = "--interval", hidden = true)
+  @Nullable String interval;
+
+  @Mixin LockFlags lock;
+
+  @Override
+  public int run(Session session) {
+    if (watch) {
+      throw new SheafException(
+          Diagnostic.error("usage.unsupported", "--watch is not supported by Sheaf")
+              .fixBy("Run `sheaf sync` after each change, or from a file watcher."));
+    }
+    boolean json = session.json();
+    Online online = Online.open(session);
+    online.listFiles();
+    Deployer deployer =
+        lock.deployer(
+            session, online, online.destination(), new DeployProgress(session.out(), true));
+    PlanOptions options = PlanOptions.of(full ? PlanOptions.Goal.FULL_SYNC : PlanOptions.Goal.SYNC);
+    FileChanges files =
+        (dryRun ? deployer.plan(options) : deployer.apply(options, plan -> {}).plan()).files();
+    if (json) {
+      session.out().json(PlanJson.files(files).put("dry_run", dryRun));
+    } else {
+      session.out().result(PlanText.files(files));
+      session
+          .out()
+          .result(
+              (dryRun ? "Would upload " : "Uploaded ")
+                  + Line.count(files.uploads().size(), "file")
+                  + (dryRun ? " and remove " : " and removed ")
+                  + files.deletions().size()
+                  + "; "
+                  + files.unchanged()
+                  + " unchanged.");
+    }
+    return 0;
+  }
+}

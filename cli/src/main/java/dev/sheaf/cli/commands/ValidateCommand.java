@@ -1,0 +1,141 @@
+package dev.sheaf.cli.commands;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.cli.console.Line;
+import dev.sheaf.cli.console.Style;
+import dev.sheaf.cli.render.BundleHeader;
+import dev.sheaf.cli.session.Online;
+import dev.sheaf.cli.session.Session;
+import dev.sheaf.compiler.BundleSource;
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Json;
+import dev.sheaf.model.Match;
+import dev.sheaf.model.Query;
+import dev.sheaf.model.Severity;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.ValuePath;
+import dev.sheaf.model.compile.ResolvedBundle;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** {@code sheaf validate}. */
+@Command(
+    description = "Report every problem in the bundle, offline.",
+    footer = "%nExample: sheaf validate -t prod --strict")
+public final class ValidateCommand extends BundleCommand {
+  @Option(names = "--strict", description = "Fail on warnings too.")
+  boolean strict;
+
+  @Option(names = "--all-targets", description = "Check every target.")
+  boolean allTargets;
+
+  @Option(names = "--online", description = "Also sign in, perform lookups and check the account.")
+  boolean online;
+
+  @Option(names = "--include-locations", hidden = true)
+  boolean includeLocations;
+
+  @Override
+  public int run(Session session) {
+    boolean json = session.json();
+    Optional<BundleSource> source = session.source();
+    Map<String, Value.Obj> trees = new LinkedHashMap<>();
+    List<Line> lines = new ArrayList<>();
+    if (source.isPresent() && allTargets) {
+      List<Diagnostic> shared = session.diagnostics().all();
+      for (String target : source.get().targets()) {
+        List<Diagnostic> own =
+            session.apart(
+                shared,
+                () ->
+                    check(session, source.get(), target)
+                        .ifPresent(tree -> trees.put(target, tree)));
+        lines.add(Line.of(Style.BOLD, target).add(": " + tally(own).orElse("OK")));
+      }
+    } else if (source.isPresent()) {
+      check(session, source.get(), null)
+          .ifPresent(
+              tree -> {
+                trees.put("", tree);
+                lines.addAll(BundleHeader.of(tree));
+              });
+    }
+    session.report();
+    List<Diagnostic> found = session.found();
+    if (json && allTargets) {
+      ObjectNode byTarget = Json.object();
+      trees.forEach((target, tree) -> byTarget.set(target, document(tree)));
+      session.out().json(byTarget);
+    } else if (json) {
+      trees.values().forEach(tree -> session.out().json(document(tree)));
+    } else {
+      lines.addAll(lines.isEmpty() ? List.of() : List.of(Line.EMPTY));
+      lines.add(
+          tally(found)
+              .map(counts -> Line.of(Style.BOLD, "Found " + counts))
+              .orElse(Line.of(Style.GREEN, "Validation OK!")));
+      session.out().result(lines);
+    }
+    return count(found, Severity.ERROR) > 0 || (strict && count(found, Severity.WARNING) > 0)
+        ? 1
+        : 0;
+  }
+
+  private Optional<Value.Obj> check(Session session, BundleSource source, @Nullable String target) {
+    return session
+        .select(source, target)
+        .map(
+            loaded -> {
+              ResolvedBundle resolved;
+              if (online) {
+                Online account = Online.open(session, loaded);
+                resolved = account.resolved();
+                session.diagnostics().addAll(account.connection().check(resolved));
+              } else {
+                resolved = session.resolve(loaded, session.offline());
+              }
+              session.lowering().lower(resolved, session.diagnostics());
+              return resolved.tree();
+            });
+  }
+
+  private ObjectNode document(Value.Obj tree) {
+    ObjectNode json = BundleHeader.json(tree);
+    if (includeLocations) {
+      ObjectNode locations = json.putObject("__locations");
+      Query.scalars(new Match(ValuePath.ROOT, tree))
+          .forEach(
+              scalar ->
+                  scalar
+                      .value()
+                      .origin()
+                      .location()
+                      .ifPresent(span -> locations.put(scalar.path().toString(), span.toString())));
+    }
+    return json;
+  }
+
+  private static Optional<String> tally(List<Diagnostic> found) {
+    String counts =
+        Stream.of(Severity.ERROR, Severity.WARNING)
+            .filter(severity -> count(found, severity) > 0)
+            .map(
+                severity ->
+                    Line.count(count(found, severity), severity.name().toLowerCase(Locale.ROOT)))
+            .collect(Collectors.joining(" and "));
+    return Optional.of(counts).filter(text -> !text.isEmpty());
+  }
+
+  private static long count(List<Diagnostic> found, Severity severity) {
+    return found.stream().filter(diagnostic -> diagnostic.severity() == severity).count();
+  }
+}

@@ -1,0 +1,90 @@
+package dev.sheaf.cli.console;
+
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Span;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+
+/** Lays a diagnostic out: what, where, the line with a caret, why, and what to do. */
+record DiagnosticText(Function<String, List<String>> sources, Redactor redactor) {
+  /** How much of a long line is shown on each side of the place. */
+  private static final int CONTEXT = 80;
+
+  private static final int LONGEST_TEXT = 2000;
+
+  List<Line> render(Diagnostic diagnostic) {
+    Style style =
+        switch (diagnostic.severity()) {
+          case ERROR -> Style.RED;
+          case WARNING -> Style.YELLOW;
+          case NOTE -> Style.BLUE;
+        };
+    String label =
+        diagnostic.severity().name().charAt(0)
+            + diagnostic.severity().name().substring(1).toLowerCase(Locale.ROOT);
+    List<Line> lines = new ArrayList<>();
+    lines.add(
+        Line.of(style, label + ": ")
+            .add(Style.BOLD, bounded(diagnostic.summary()))
+            .add(Style.FAINT, " [" + diagnostic.code() + "]"));
+    detail(lines, "at ", diagnostic.path().toString());
+    for (Span span : diagnostic.locations()) {
+      detail(lines, "in ", span.toString());
+      excerpt(lines, span, style);
+    }
+    detail(lines, "from: ", diagnostic.from());
+    detail(lines, "why:  ", diagnostic.why());
+    detail(lines, "fix:  ", diagnostic.fix());
+    lines.add(Line.EMPTY);
+    return lines;
+  }
+
+  private void detail(List<Line> lines, String label, String text) {
+    if (!text.isEmpty()) {
+      lines.add(Line.of(Style.FAINT, "  " + label).add(bounded(text)));
+    }
+  }
+
+  private String bounded(String text) {
+    String safe = redactor.redact(text);
+    return safe.length() > LONGEST_TEXT ? safe.substring(0, LONGEST_TEXT) + "..." : safe;
+  }
+
+  private void excerpt(List<Line> lines, Span span, Style style) {
+    List<String> source = sources.apply(span.file());
+    if (span.line() < 1 || span.line() > source.size()) {
+      return;
+    }
+    String written = source.get(span.line() - 1).replace('\t', ' ');
+    int width = written.codePointCount(0, written.length());
+    int start = written.offsetByCodePoints(0, Math.max(0, Math.min(span.column() - 1, width)));
+    int end =
+        written.offsetByCodePoints(
+            0, Math.max(0, (int) Math.min((long) span.column() - 1 + span.length(), width)));
+    // Masking and escaping change lengths, so the caret is measured on what is shown.
+    String line = shown(written);
+    int from = Math.min(shown(written.substring(0, start)).length(), line.length());
+    int to =
+        Math.min(
+            Math.max(from, shown(written.substring(0, end)).length()),
+            Math.min(line.length(), from + CONTEXT));
+    String before =
+        from > CONTEXT ? "..." + line.substring(from - CONTEXT, from) : line.substring(0, from);
+    String rest =
+        line.length() > to + CONTEXT
+            ? line.substring(from, to + CONTEXT) + "..."
+            : line.substring(from);
+    String number = String.format(Locale.ROOT, "%5d", span.line());
+    lines.add(Line.of(Style.FAINT, number + " | ").add(before + rest));
+    lines.add(
+        Line.of(Style.FAINT, " ".repeat(number.length()) + " | ")
+            .add(" ".repeat(before.codePointCount(0, before.length())))
+            .add(style, "^".repeat(Math.max(1, line.codePointCount(from, to)))));
+  }
+
+  private String shown(String text) {
+    return Line.visible(redactor.redact(text));
+  }
+}

@@ -1,0 +1,147 @@
+package dev.sheaf.cli.console;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sheaf.deployer.calls.Workers;
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Json;
+import dev.sheaf.model.deploy.CancelledException;
+import java.io.BufferedReader;
+import java.io.BufferedWriter;
+import java.io.InputStreamReader;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+
+/** Prints results to stdout and everything else to stderr, masked and made safe. Thread-safe. */
+public final class Output {
+  private static final String ERASE_LINE = "\r\u001b[K";
+  private static final int STATUS_WIDTH = 78;
+
+  private final Host host;
+  private final PrintWriter out;
+  private final PrintWriter err;
+  private final Redactor redactor = new Redactor();
+  private DiagnosticText diagnostics = new DiagnosticText(file -> List.of(), redactor);
+  private String status = "";
+
+  public Output(Host host) {
+    this.host = host;
+    this.out = new PrintWriter(new BufferedWriter(new OutputStreamWriter(host.out(), UTF_8)));
+    this.err = new PrintWriter(new BufferedWriter(new OutputStreamWriter(host.err(), UTF_8)));
+  }
+
+  public Redactor redactor() {
+    return redactor;
+  }
+
+  /** Says where the files are that diagnostics point into. */
+  public synchronized void sourcesIn(Path root) {
+    diagnostics = new DiagnosticText(new SourceLines(root), redactor);
+  }
+
+  public void result(String text) {
+    result(List.of(Line.of(text)));
+  }
+
+  public void result(List<Line> lines) {
+    print(out, render(lines, host.colours(1)));
+  }
+
+  public void json(JsonNode json) {
+    print(out, Json.pretty(redactor.redact(json)) + "\n");
+  }
+
+  /** A whole document, whose format has its own escaping and has already applied it. */
+  public void page(String text) {
+    print(out, redactor.redact(text));
+  }
+
+  public void message(String text) {
+    message(List.of(Line.of(text)));
+  }
+
+  public void message(List<Line> lines) {
+    print(err, render(lines, host.colours(2)));
+  }
+
+  public synchronized void diagnostic(Diagnostic diagnostic) {
+    message(diagnostics.render(diagnostic));
+  }
+
+  /** A fault in Sheaf itself: the one place where a stack trace is right. */
+  public void bug(Throwable fault) {
+    StringWriter trace = new StringWriter();
+    fault.printStackTrace(new PrintWriter(trace));
+    message(
+        List.of(
+            Line.of(Style.RED, "Internal error: ")
+                .add(
+                    "this is a bug in Sheaf, not in your bundle. Please report it with the lines below.")));
+    message(redactor.redact(trace.toString()).lines().limit(60).map(Line::of).toList());
+  }
+
+  /** Shows one line that stays below the others until it is replaced. Only a terminal gets it. */
+  public synchronized void status(String text) {
+    if (host.animates(2)) {
+      String line = Line.visible(redactor.redact(text));
+      status = line.length() > STATUS_WIDTH ? line.substring(0, STATUS_WIDTH - 3) + "..." : line;
+      err.print(ERASE_LINE + status);
+      err.flush();
+    }
+  }
+
+  /** Asks a question that only "y" or "yes" answers in the affirmative. */
+  public boolean confirm(String question) {
+    print(err, Line.visible(redactor.redact(question)) + " [y/N] ");
+    // Reading the terminal cannot be interrupted, so Ctrl-C would have to wait for Enter.
+    FutureTask<String> answer =
+        new FutureTask<>(
+            () ->
+                Objects.requireNonNullElse(
+                    new BufferedReader(new InputStreamReader(host.in(), UTF_8)).readLine(), ""));
+    Workers.DAEMONS.newThread(answer).start();
+    try {
+      return answer.get().strip().matches("(?i)y|yes");
+    } catch (InterruptedException | ExecutionException e) {
+      throw new CancelledException();
+    }
+  }
+
+  public synchronized void close() {
+    if (!status.isEmpty()) {
+      status("");
+    }
+  }
+
+  private synchronized void print(PrintWriter stream, String text) {
+    if (!status.isEmpty()) {
+      err.print(ERASE_LINE);
+      err.flush();
+    }
+    stream.print(text);
+    stream.flush();
+    err.print(status);
+    err.flush();
+  }
+
+  private String render(List<Line> lines, boolean colour) {
+    StringBuilder text = new StringBuilder();
+    for (Line line : lines) {
+      // GitHub's runner obeys a line that starts with two colons.
+      text.append(line.text().stripLeading().startsWith("::") ? "| " : "");
+      for (Line.Piece piece : line.pieces()) {
+        String safe = Line.visible(redactor.redact(piece.text()));
+        text.append(colour ? piece.style().paint(safe) : safe);
+      }
+      text.append('\n');
+    }
+    return text.toString();
+  }
+}

@@ -1,0 +1,66 @@
+package dev.sheaf.cli.console;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.sheaf.model.Json;
+import dev.sheaf.model.Origin;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.deploy.Secrets;
+import java.net.URLEncoder;
+import java.util.Base64;
+import java.util.Comparator;
+import java.util.Set;
+import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.stream.Stream;
+
+/**
+ * Masks known secrets wherever they turn up, such as in a service's error. It is the second line of
+ * defence: values that are made from a secret are masked before they become text.
+ */
+public final class Redactor {
+  /** Masking anything shorter would garble ordinary words and numbers. */
+  private static final int SHORTEST = 4;
+
+  private final Set<String> spellings =
+      new ConcurrentSkipListSet<>(
+          Comparator.comparingInt(String::length)
+              .reversed()
+              .thenComparing(Comparator.naturalOrder()));
+
+  public void learn(String secret) {
+    if (secret.length() < SHORTEST || spellings.contains(secret)) {
+      return;
+    }
+    String json = new String(JsonStringEncoder.getInstance().quoteAsString(secret));
+    String url = URLEncoder.encode(secret, UTF_8);
+    String base64 = Base64.getEncoder().withoutPadding().encodeToString(secret.getBytes(UTF_8));
+    Stream.concat(
+            Stream.of(
+                secret, json, url, url.replace("+", "%20"), base64, secret.replace("'", "''")),
+            secret.lines().map(String::strip))
+        .filter(spelling -> spelling.length() >= SHORTEST)
+        .forEach(spellings::add);
+  }
+
+  public String redact(String text) {
+    String redacted = text;
+    for (String spelling : spellings) {
+      redacted = redacted.replace(spelling, Secrets.MASK);
+    }
+    return redacted;
+  }
+
+  public JsonNode redact(JsonNode json) {
+    return spellings.isEmpty()
+        ? json
+        : Json.of(
+            Json.toValue(json, new Origin.Given("output")),
+            scalar ->
+                scalar instanceof Value.Text text
+                    ? TextNode.valueOf(redact(text.text()))
+                    : Json.of(scalar));
+  }
+}

@@ -1,0 +1,50 @@
+package dev.sheaf.cli.render;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.cli.console.Line;
+import dev.sheaf.cli.console.Style;
+import dev.sheaf.model.Json;
+import dev.sheaf.model.Match;
+import dev.sheaf.model.Query;
+import dev.sheaf.model.Reference;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.ValuePath;
+import dev.sheaf.model.deploy.Secrets;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The lines that say which bundle, target and workspace a command is about. */
+public final class BundleHeader {
+  private BundleHeader() {}
+
+  public static List<Line> of(Value.Obj tree) {
+    JsonNode shown = json(tree.without("resources"));
+    List<Line> lines = new ArrayList<>();
+    field(lines, "Name: ", shown.at("/bundle/name"));
+    field(lines, "Target: ", shown.at("/bundle/target"));
+    lines.add(Line.of("Workspace:"));
+    field(lines, "  Host: ", shown.at("/workspace/host"));
+    field(lines, "  User: ", shown.at("/workspace/current_user/userName"));
+    field(lines, "  Path: ", shown.at("/workspace/root_path"));
+    return lines;
+  }
+
+  /** A resolved tree as it is printed: masked, unescaped, and with its keys in order. */
+  public static ObjectNode json(Value.Obj tree) {
+    Value plain =
+        Query.rewriteScalars(
+            new Match(ValuePath.ROOT, tree),
+            scalar ->
+                scalar.value() instanceof Value.Text text
+                    ? new Value.Text(Reference.unescape(text.text()), text.origin())
+                    : scalar.value());
+    return (ObjectNode) Json.sorted(Secrets.masked(plain));
+  }
+
+  private static void field(List<Line> lines, String label, JsonNode value) {
+    if (!value.asText("").isEmpty()) {
+      lines.add(Line.of(label).add(Style.BOLD, value.asText()));
+    }
+  }
+}

@@ -1,0 +1,192 @@
+package dev.sheaf.cli.session;
+
+import dev.sheaf.compiler.LoadedBundle;
+import dev.sheaf.deployer.plan.Destination;
+import dev.sheaf.deployer.state.LocalFolder;
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Match;
+import dev.sheaf.model.Platform;
+import dev.sheaf.model.Reference;
+import dev.sheaf.model.Severity;
+import dev.sheaf.model.Sha256;
+import dev.sheaf.model.SheafException;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.ValuePath;
+import dev.sheaf.model.compile.ResolvedBundle;
+import dev.sheaf.model.compile.Shell;
+import dev.sheaf.model.deploy.CancelledException;
+import dev.sheaf.model.deploy.CompiledBundle;
+import dev.sheaf.model.deploy.Connection;
+import dev.sheaf.model.deploy.FolderStateStore;
+import dev.sheaf.model.deploy.Retrier;
+import dev.sheaf.model.deploy.Service;
+import dev.sheaf.model.deploy.Site;
+import dev.sheaf.model.deploy.StateStore;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** A target that is resolved against the account that it deploys to. */
+public final class Online {
+  private final Session session;
+  private final LoadedBundle loaded;
+  private final Connections connections;
+  private final Connection connection;
+  private ResolvedBundle resolved;
+
+  private Online(
+      Session session, LoadedBundle loaded, Connections connections, Connection connection) {
+    this.session = session;
+    this.loaded = loaded;
+    this.connections = connections;
+    this.connection = connection;
+    this.resolved = session.resolve(loaded, connections.account(connection));
+  }
+
+  /** Signs in and resolves. If anything is wrong, the command ends. */
+  public static Online open(Session session) {
+    Online online = open(session, session.load());
+    session.stopOnErrors();
+    return online;
+  }
+
+  /** Signs in and resolves. A mistake in the bundle is reported even if signing in fails. */
+  public static Online open(Session session, LoadedBundle loaded) {
+    Value.Obj settings = loaded.settings(session.diagnostics());
+    Connections connections = new Connections(session, settings, loaded.secrets());
+    Connection connection;
+    try {
+      if (session.found().stream().anyMatch(found -> found.severity() == Severity.ERROR)) {
+        throw new SheafException(List.of());
+      }
+      connection = connections.apply(settings.textAt("platform").orElse("databricks"));
+    } catch (CancelledException e) {
+      throw e;
+    } catch (SheafException e) {
+      session.resolve(loaded, session.offline());
+      throw e;
+    }
+    return new Online(session, loaded, connections, connection);
+  }
+
+  public ResolvedBundle resolved() {
+    return resolved;
+  }
+
+  public Connection connection() {
+    return connection;
+  }
+
+  public Retrier retrier() {
+    return connections.retrier();
+  }
+
+  /** Names the server in output and saved plans. The sandbox's port differs each time. */
+  public String server() {
+    return session.sandbox() ? "the sandbox" : connection.origin();
+  }
+
+  public void checkBranch() {
+    loaded.checkBranch(resolved, session.diagnostics());
+    session.stopOnErrors();
+  }
+
+  /**
+   * Builds the artifacts and lists the files to upload.
+   *
+   * @param hook what to run in between, such as {@code predeploy}; empty text for nothing
+   */
+  public void build(String hook) {
+    ResolvedBundle unbuilt = resolved;
+    resolved = loaded.build(unbuilt, session.diagnostics());
+    session.stopOnErrors();
+    if (runHook(hook)) {
+      // It may have written files that are to be uploaded.
+      resolved =
+          session.shell().skippingCommands(() -> loaded.build(unbuilt, session.diagnostics()));
+      session.stopOnErrors();
+    }
+  }
+
+  /** Lists the files to upload, and builds nothing. */
+  public void listFiles() {
+    resolved = loaded.withFiles(resolved, session.diagnostics());
+    session.stopOnErrors();
+  }
+
+  /** Runs a deploy hook, and says whether it did. */
+  public boolean runHook(String name) {
+    Optional<String> script =
+        resolved.tree().textAt("experimental", "scripts", name).map(Reference::unescape);
+    if (script.isEmpty()) {
+      return false;
+    }
+    if (session.host().env().containsKey("DATABRICKS_BUNDLE_RESTRICTED_CODE_EXECUTION")) {
+      throw new SheafException(
+          "hook.restricted",
+          "the " + name + " hook may not run: DATABRICKS_BUNDLE_RESTRICTED_CODE_EXECUTION is set");
+    }
+    if (session.sandbox()) {
+      session.out().message("Skipped the " + name + " hook: it could reach a real workspace.");
+      return false;
+    }
+    session
+        .shell()
+        .run(
+            new Shell.Command(
+                "the " + name + " hook",
+                script.get(),
+                "",
+                resolved.directory(),
+                childEnvironment()));
+    return true;
+  }
+
+  /** What a script needs in order to act on the same target as the same user. */
+  public Map<String, String> childEnvironment() {
+    Map<String, String> env = new HashMap<>(connection.childEnvironment());
+    env.put("DATABRICKS_BUNDLE_TARGET", loaded.target());
+    return env;
+  }
+
+  /** The bundle as it stands now, lowered, with its state store. */
+  public Destination destination() {
+    CompiledBundle bundle = session.compile(resolved);
+    Site site = connection.site(bundle);
+    Map<String, Service> services =
+        session.platforms().stream().collect(Collectors.toMap(Platform::name, Platform::service));
+    return new Destination(bundle, services, connections, site, stateStore(bundle, site));
+  }
+
+  public boolean keepsStateLocally() {
+    return resolved.tree().textAt("state", "backend").equals(Optional.of("local"));
+  }
+
+  private StateStore stateStore(CompiledBundle bundle, Site site) {
+    if (keepsStateLocally()) {
+      // Ids mean nothing on another server, so each server and root has its own state.
+      String name =
+          bundle.target().replaceAll("[^A-Za-z0-9_-]", "_")
+              + "-"
+              + Sha256.of(server(), bundle.root(), bundle.target()).substring(0, 12);
+      return new FolderStateStore(
+          new LocalFolder(
+              LocalData.folder(resolved.directory(), session.sandbox() ? "sandbox/state" : "state")
+                  .resolve(name)));
+    }
+    Optional<Match> backend =
+        new Match(ValuePath.ROOT, resolved.tree())
+            .get("state", "backend")
+            .filter(written -> !written.text().equals(bundle.platform()));
+    if (backend.isPresent()) {
+      throw new SheafException(
+          Diagnostic.error(
+                  "state.backend", "this Sheaf cannot keep state on " + backend.get().text())
+              .at(backend.get())
+              .fixBy("Use " + bundle.platform() + " or local."));
+    }
+    return site.stateStore();
+  }
+}

@@ -1,0 +1,287 @@
+package dev.sheaf.cli.session;
+
+import dev.sheaf.cli.console.Host;
+import dev.sheaf.cli.console.Output;
+import dev.sheaf.compiler.BundleCompiler;
+import dev.sheaf.compiler.BundleSource;
+import dev.sheaf.compiler.CompileRequest;
+import dev.sheaf.compiler.LoadedBundle;
+import dev.sheaf.compiler.lower.Lowering;
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Diagnostics;
+import dev.sheaf.model.Platform;
+import dev.sheaf.model.Severity;
+import dev.sheaf.model.SheafException;
+import dev.sheaf.model.Span;
+import dev.sheaf.model.compile.Account;
+import dev.sheaf.model.compile.ResolvedBundle;
+import dev.sheaf.model.compile.Shell;
+import dev.sheaf.model.compile.SourceFiles;
+import dev.sheaf.model.compile.User;
+import dev.sheaf.model.deploy.CompiledBundle;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One command's view of the bundle. Problems collect here, and are printed together. */
+public final class Session implements AutoCloseable {
+  private final Host host;
+  private final GlobalOptions options;
+  private final List<String> passed;
+  private final Output out;
+  private final Path directory;
+  private final ProcessShell shell;
+  private final List<Platform> platforms = Platform.installed();
+
+  private final Set<Diagnostic> printed = new HashSet<>();
+  private final Deque<Runnable> closers = new ArrayDeque<>();
+  private Diagnostics diagnostics = new Diagnostics();
+  private @Nullable BundleCompiler compiler;
+  private Optional<String> clusterId = Optional.empty();
+  private Set<String> fatalWarnings = Set.of();
+
+  public Session(Host host, GlobalOptions options, List<String> passed, Output out) {
+    this.host = host;
+    this.options = options;
+    this.passed = passed;
+    this.out = out;
+    this.shell = new ProcessShell(host, out);
+    Path start = host.directory();
+    for (String step : options.directories) {
+      start = start.resolve(step).normalize();
+      if (!Files.isDirectory(start)) {
+        throw new SheafException("usage", "-C " + step + ": there is no such directory");
+      }
+    }
+    this.directory = start;
+  }
+
+  public Host host() {
+    return host;
+  }
+
+  public Output out() {
+    return out;
+  }
+
+  /** Where relative paths on the command line start. */
+  public Path directory() {
+    return directory;
+  }
+
+  /** What followed {@code --}. */
+  public List<String> passed() {
+    return passed;
+  }
+
+  public List<Platform> platforms() {
+    return platforms;
+  }
+
+  public Diagnostics diagnostics() {
+    return diagnostics;
+  }
+
+  public ProcessShell shell() {
+    return shell;
+  }
+
+  public boolean sandbox() {
+    return options.sandbox;
+  }
+
+  /** The output format, which must be text, JSON or one of {@code others}. */
+  public String format(String... others) {
+    String format =
+        Optional.ofNullable(options.output)
+            .or(() -> host.variable("DATABRICKS_OUTPUT_FORMAT"))
+            .orElse("text")
+            .toLowerCase(Locale.ROOT);
+    List<String> known = Stream.concat(Stream.of("text", "json"), Stream.of(others)).toList();
+    if (!known.contains(format)) {
+      throw new SheafException(
+          Diagnostic.error("usage", "this command has no output format " + format)
+              .fixBy("Use one of " + String.join(", ", known) + "."));
+    }
+    return format;
+  }
+
+  public boolean json() {
+    return format().equals("json");
+  }
+
+  public void overrideCluster(Optional<String> id) {
+    clusterId = id;
+  }
+
+  /** Makes warnings with these codes stop the command. */
+  public void refuse(String... codes) {
+    fatalWarnings = Set.of(codes);
+  }
+
+  public BundleCompiler compiler() {
+    if (compiler == null) {
+      compiler = new BundleCompiler(platforms);
+    }
+    return compiler;
+  }
+
+  public Lowering lowering() {
+    return new Lowering(platforms, compiler().schema());
+  }
+
+  /** The request for the bundle on disk, whose hooks and builds run. */
+  public CompileRequest request() {
+    return request(SourceFiles.DISK, shell);
+  }
+
+  public CompileRequest request(SourceFiles files, Shell commands) {
+
+    return new CompileRequest(
+        directory,
+        host.env(),
+        options.target != null ? options.target : options.environment,
+        options.variables,
+        options.profile,
+        clusterId.orElse(null),
+        files,
+        commands);
+  }
+
+  public Path root() {
+    return BundleCompiler.root(request());
+  }
+
+  /** The bundle's files, merged; empty if they cannot be. */
+  public Optional<BundleSource> source() {
+    out.sourcesIn(root());
+    return compiler().read(request(), diagnostics);
+  }
+
+  /** One target, or the one that the command line means; empty if there is none. */
+  public Optional<LoadedBundle> select(BundleSource source, @Nullable String target) {
+    Optional<LoadedBundle> loaded = source.select(target, diagnostics);
+    loaded.ifPresent(bundle -> bundle.secrets().forEach(out.redactor()::learn));
+    return loaded;
+  }
+
+  /** The chosen target. If there is none, the command ends. */
+  public LoadedBundle load() {
+    return source().flatMap(source -> select(source, null)).orElseThrow(Session::reported);
+  }
+
+  public ResolvedBundle resolve(LoadedBundle loaded, Account account) {
+    ResolvedBundle resolved = lowering().markSecrets(loaded.resolve(account, diagnostics));
+    resolved.secrets().forEach(out.redactor()::learn);
+    return resolved;
+  }
+
+  /** Whether the bundle, read afresh, takes in a file. */
+  public boolean includes(String file) {
+    Diagnostics unreported = new Diagnostics();
+    return compiler()
+        .read(request(SourceFiles.DISK, Shell.NONE), unreported)
+        .flatMap(source -> source.select(null, unreported))
+        .stream()
+        .flatMap(loaded -> loaded.settings(unreported).itemsAt("include").stream())
+        .anyMatch(name -> name.printed().equals(Optional.of(file)));
+  }
+
+  /** The account of offline commands. */
+  public Account offline() {
+    return Account.offline(host.variable("SHEAF_USER").map(User::named).orElse(User.PLACEHOLDER));
+  }
+
+  /** Lowers a bundle. If anything is wrong so far, the command ends. */
+  public CompiledBundle compile(ResolvedBundle resolved) {
+    stopOnErrors();
+    CompiledBundle compiled = lowering().lower(resolved, diagnostics);
+    stopOnErrors();
+    return compiled;
+  }
+
+  /** Prints what has been found so far and, if that holds an error, ends the command. */
+  public void stopOnErrors() {
+    report();
+    if (found().stream().anyMatch(diagnostic -> diagnostic.severity() == Severity.ERROR)) {
+      throw reported();
+    }
+  }
+
+  /** Does {@code work} as if only {@code earlier} had been found, and gives that with its own. */
+  public List<Diagnostic> apart(List<Diagnostic> earlier, Runnable work) {
+    Diagnostics all = diagnostics;
+    diagnostics = new Diagnostics();
+    diagnostics.addAll(earlier);
+    try {
+      work.run();
+      return diagnostics.all();
+    } finally {
+      all.addAll(diagnostics.all());
+      diagnostics = all;
+    }
+  }
+
+  /** Every problem so far, in the order of the files. */
+  public List<Diagnostic> found() {
+    Comparator<Span> byPlace =
+        Comparator.comparing(Span::file)
+            .thenComparingInt(Span::line)
+            .thenComparingInt(Span::column);
+    Span nowhere = new Span("", 0, 0, 0);
+    return diagnostics.all().stream()
+        .map(
+            each ->
+                fatalWarnings.contains(each.code())
+                    ? new Diagnostic(
+                        Severity.ERROR,
+                        each.code(),
+                        each.summary(),
+                        each.path(),
+                        each.locations(),
+                        each.from(),
+                        each.why(),
+                        each.fix())
+                    : each)
+        .sorted(
+            Comparator.comparing(
+                each -> each.locations().stream().findFirst().orElse(nowhere), byPlace))
+        .toList();
+  }
+
+  /** Prints the problems that have not been printed yet. */
+  public void report() {
+    found().stream().filter(printed::add).forEach(out::diagnostic);
+  }
+
+  Consumer<String> openLog() {
+    RequestLog log = RequestLog.open(options, host, directory, out);
+    onClose(log::close);
+    return log;
+  }
+
+  void onClose(Runnable closer) {
+    closers.push(closer);
+  }
+
+  @Override
+  public void close() {
+    report();
+    closers.forEach(Runnable::run);
+  }
+
+  /** Ends a command whose errors are among the session's own. */
+  private static SheafException reported() {
+    return new SheafException(List.of());
+  }
+}

@@ -1,0 +1,197 @@
+package dev.sheaf.cli.support;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sheaf.cli.Cli;
+import dev.sheaf.cli.Main;
+import dev.sheaf.cli.console.Host;
+import dev.sheaf.deployer.calls.Backoff;
+import dev.sheaf.model.Json;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
+
+/** A bundle in a scratch folder, and the command line run in it, inside this process. */
+public final class Checkout {
+  public static final Path PROJECT = Path.of(System.getProperty("sheaf.checkout"));
+  public static final String NOTEBOOK = "# Databricks notebook source\nprint('hello')\n";
+
+  private final Path directory;
+  private final Map<String, String> env = new HashMap<>();
+  private final List<Duration> pauses = new CopyOnWriteArrayList<>();
+  private Clock clock = Clock.systemUTC();
+  private String answer;
+
+  public Checkout(Path directory) {
+    this.directory = directory;
+    env.put("PATH", System.getenv("PATH"));
+    env.put("HOME", directory.resolve(".sheaf/home").toString());
+    env.put("SHEAF_USER", Cloud.USER);
+    write(".gitignore", "");
+  }
+
+  public Checkout(Path directory, Cloud cloud) {
+    this(directory);
+    env.putAll(cloud.env());
+  }
+
+  public static JsonNode json(String text) {
+    try {
+      return Json.parse(text.getBytes(UTF_8));
+    } catch (IOException e) {
+      throw new AssertionError("not JSON: " + text, e);
+    }
+  }
+
+  public Path directory() {
+    return directory;
+  }
+
+  public Map<String, String> env() {
+    return env;
+  }
+
+  /** How long commands would have waited. They never really do. */
+  public List<Duration> pauses() {
+    return pauses;
+  }
+
+  public Checkout at(Clock other) {
+    clock = other;
+    return this;
+  }
+
+  /** Gives commands a terminal, on which this is typed. */
+  public Checkout answering(String typed) {
+    answer = typed;
+    return this;
+  }
+
+  public Checkout bundle(String yaml) {
+    return write("databricks.yml", yaml);
+  }
+
+  /**
+   * Copies in the files of a folder, such as a sample, but nothing that a build or run left there.
+   */
+  public Checkout copy(Path source) {
+    try (Stream<Path> files = Files.walk(source)) {
+      for (Path file :
+          files
+              .filter(Files::isRegularFile)
+              .map(source::relativize)
+              .filter(file -> !file.startsWith(".sheaf") && !file.startsWith("dist"))
+              .toList()) {
+        Files.createDirectories(directory.resolve(file).getParent());
+        Files.copy(
+            source.resolve(file), directory.resolve(file), StandardCopyOption.REPLACE_EXISTING);
+      }
+      return this;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public Checkout sample(String name) {
+    return copy(PROJECT.resolve("samples").resolve(name));
+  }
+
+  public Checkout write(String name, String content) {
+    try {
+      Files.createDirectories(directory.resolve(name).getParent());
+      Files.writeString(directory.resolve(name), content);
+      return this;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public String read(String name) {
+    try {
+      return Files.readString(directory.resolve(name));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public Checkout delete(String name) {
+    assertThat(directory.resolve(name).toFile().delete()).isTrue();
+    return this;
+  }
+
+  /** Replaces text in the root file. */
+  public Checkout edit(String old, String replacement) {
+    assertThat(read("databricks.yml")).contains(old);
+    return bundle(read("databricks.yml").replace(old, replacement));
+  }
+
+  public Ran sheaf(String... args) {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    ByteArrayOutputStream err = new ByteArrayOutputStream();
+    Host host =
+        new Host(
+            directory,
+            Map.copyOf(env),
+            new ByteArrayInputStream((answer == null ? "" : answer).getBytes(UTF_8)),
+            out,
+            err,
+            answer == null ? Set.of() : Set.of(0, 2),
+            false,
+            clock,
+            pause -> {
+              pauses.add(pause);
+              Backoff.sleep(Duration.ofMillis(1));
+            });
+    int status = Cli.run(List.of(args), host);
+    return new Ran(status, out.toString(UTF_8), err.toString(UTF_8));
+  }
+
+  /** Starts the command line as a real process. Its output goes to {@code log}. */
+  public Process spawn(Path log, String... args) throws IOException {
+    List<String> words =
+        new ArrayList<>(
+            List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-cp",
+                System.getProperty("java.class.path"),
+                Main.class.getName()));
+    words.addAll(List.of(args));
+    ProcessBuilder builder =
+        new ProcessBuilder(words)
+            .directory(directory.toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(log.toFile());
+    builder.environment().clear();
+    builder.environment().putAll(env);
+    return builder.start();
+  }
+
+  public Ran deploy() {
+    return sheaf("deploy").ok();
+  }
+
+  /** Fails unless the plan is empty. */
+  public Checkout converged(String... args) {
+    sheaf(
+            Stream.concat(Stream.of("plan", "--detailed-exitcode"), Stream.of(args))
+                .toArray(String[]::new))
+        .ok();
+    return this;
+  }
+}
