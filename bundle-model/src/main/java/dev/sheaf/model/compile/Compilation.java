@@ -40,7 +40,11 @@ public interface Compilation {
   /** Whether {@code sync.exclude} matches a path. */
   boolean isExcluded(Value.Obj bundle, Path path);
 
-  /** Adds a file to what a deploy sends. */
+  /**
+   * Adds a file to what a deploy sends.
+   *
+   * @throws dev.sheaf.model.SheafException if other content already has its path
+   */
   void upload(Upload upload);
 
   default void report(Diagnostic diagnostic) {

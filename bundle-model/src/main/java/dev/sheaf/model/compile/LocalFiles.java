@@ -155,11 +155,16 @@ public record LocalFiles(SourceFiles source, Path root, Path syncRoot) {
     return new SheafException("file.unreadable", "cannot read " + fromRoot(path) + ": " + reason);
   }
 
-  /** An error for a file that is not there, with the name that was most likely meant. */
+  /** An error for a file that is not there. */
+  public static Diagnostic missing(String what, Match at) {
+    return Diagnostic.error(
+            "path.missing", what + " " + Trees.shown(at.value()) + " does not exist")
+        .at(at);
+  }
+
+  /** The same, with the name that was most likely meant. */
   public Diagnostic missing(String what, Match at, Path file) {
-    Diagnostic error =
-        Diagnostic.error("path.missing", what + " " + Trees.shown(at.value()) + " does not exist")
-            .at(at);
+    Diagnostic error = missing(what, at);
     if (at.value().origin().secret()) {
       return error;
     }

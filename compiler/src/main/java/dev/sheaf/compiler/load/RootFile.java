@@ -4,14 +4,18 @@ import dev.sheaf.model.Diagnostic;
 import dev.sheaf.model.SheafException;
 import dev.sheaf.model.compile.SourceFiles;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Finds the file at the root of a bundle. */
 public final class RootFile {
+  private static final String OWN_NAME = "sheaf.yml";
   private static final List<String> NAMES =
-      List.of("databricks.yml", "databricks.yaml", "sheaf.yml", "bundle.yml", "bundle.yaml");
+      List.of("databricks.yml", "databricks.yaml", "bundle.yml", "bundle.yaml", OWN_NAME);
   private static final List<String> VARIABLES = List.of("DATABRICKS_BUNDLE_ROOT", "BUNDLE_ROOT");
 
   private RootFile() {}
@@ -30,14 +34,19 @@ public final class RootFile {
             .orElseThrow(() -> missing(variable + " names " + named + ", which holds no bundle"));
       }
     }
-    for (String name : NAMES) {
-      for (Path directory = start; directory != null; directory = directory.getParent()) {
-        if (files.isFile(directory.resolve(name))) {
-          return in(directory, files).orElseThrow();
-        }
-      }
-    }
-    throw missing("there is no bundle in " + start + " or above it");
+    // Each name is sought all the way up before the next, but a nearer sheaf.yml is never passed.
+    Optional<Path> first =
+        NAMES.stream().flatMap(name -> climb(start, name, files).stream()).findFirst();
+    return Stream.concat(first.stream(), climb(start, OWN_NAME, files).stream())
+        .max(Comparator.comparing(Path::getNameCount))
+        .flatMap(directory -> in(directory, files))
+        .orElseThrow(() -> missing("there is no bundle in " + start + " or above it"));
+  }
+
+  private static Optional<Path> climb(Path start, String name, SourceFiles files) {
+    return Stream.iterate(start, Objects::nonNull, Path::getParent)
+        .filter(directory -> files.isFile(directory.resolve(name)))
+        .findFirst();
   }
 
   private static Optional<Path> in(Path directory, SourceFiles files) {

@@ -76,7 +76,7 @@ final class YamlEvents {
         }
         done = end;
       }
-    } catch (YamlEngineException e) {
+    } catch (YamlEngineException | IllegalArgumentException e) {
       // The real run reports the fault, and sees the rest of the file as it was written.
       kept.set(done, Math.max(done, spaced.length()));
     }

@@ -40,6 +40,7 @@ final class YamlReader {
   private final Map<String, Value> anchors = new HashMap<>();
   private final Set<String> openAnchors = new HashSet<>();
   private final Map<String, String> keyNames = new HashMap<>();
+  private Span last;
 
   private record Key(String name, Span span) {}
 
@@ -48,6 +49,7 @@ final class YamlReader {
     this.events = YamlEvents.of(text);
     this.budget = budget;
     this.out = out;
+    this.last = new Span(file, 1, 1, 1);
   }
 
   /**
@@ -58,8 +60,8 @@ final class YamlReader {
   static Value read(String file, String text, Budget budget, Diagnostics out) {
     Value nothing = new Value.Null(false, new Origin.Written(new Span(file, 1, 1, 1), null, false));
     budget.spend(0, text.length(), () -> new Match(ValuePath.ROOT, nothing));
+    YamlReader reader = new YamlReader(file, text, budget, out);
     try {
-      YamlReader reader = new YamlReader(file, text, budget, out);
       reader.events.next();
       if (reader.events.next().getEventId() != Event.ID.DocumentStart) {
         return nothing;
@@ -71,6 +73,12 @@ final class YamlReader {
       return content;
     } catch (YamlEngineException e) {
       throw new SheafException(YamlErrors.explain(e, file, text));
+    } catch (IllegalArgumentException e) {
+      // The parser's own failure on an escape that is cut short or names no character.
+      throw new SheafException(
+          YamlErrors.error(
+                  "a backslash escape at or after this point names no character", reader.last)
+              .fixBy("double the backslash, or use single quotes"));
     }
   }
 
@@ -228,6 +236,7 @@ final class YamlReader {
       return key;
     }
     int length = start.getLine() == end.getLine() ? end.getColumn() - start.getColumn() : 1;
-    return new Span(file, start.getLine() + 1, start.getColumn() + 1, Math.max(1, length));
+    last = new Span(file, start.getLine() + 1, start.getColumn() + 1, Math.max(1, length));
+    return last;
   }
 }

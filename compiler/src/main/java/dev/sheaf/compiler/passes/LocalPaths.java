@@ -22,6 +22,7 @@ import java.util.regex.Pattern;
 
 /** Checks the local files that resources name, and rewrites them as the platform will see them. */
 final class LocalPaths {
+  private static final int MOST_SUGGESTIONS = 100;
   private static final Pattern PIP_PATH = Pattern.compile("(-[re])\\s+(\\S.*)");
 
   private final Run run;
@@ -29,6 +30,7 @@ final class LocalPaths {
   private final Value.Obj bundle;
   private final Set<Path> synced;
   private final Map<Path, Boolean> notebooks = new HashMap<>();
+  private int missingFiles;
 
   private LocalPaths(Value.Obj bundle, Run run) {
     this.run = run;
@@ -78,7 +80,7 @@ final class LocalPaths {
       Path file = files.resolve(path);
       requireInside(path, file);
       if (!files.exists(file) && !files.exists(withoutExtras(file))) {
-        throw new SheafException(files.missing("the path", path, file));
+        throw new SheafException(missing("the path", path, file));
       }
       return remote(field, flagged.group(1) + " ", files.fromSyncRoot(file));
     }
@@ -87,6 +89,13 @@ final class LocalPaths {
     }
     Path file = files.resolve(field);
     return fromSyncRoot(field, files.fromSyncRoot(file).startsWith(".") ? "" : "./", file);
+  }
+
+  /** Each suggestion searches a directory, so only the first errors get one. */
+  private Diagnostic missing(String what, Match field, Path file) {
+    return missingFiles++ < MOST_SUGGESTIONS
+        ? files.missing(what, field, file)
+        : LocalFiles.missing(what, field);
   }
 
   private static Path withoutExtras(Path file) {
@@ -110,7 +119,7 @@ final class LocalPaths {
     String shown = Trees.shown(field.value());
     boolean directory = files.source().isDirectory(file);
     if (!files.exists(file)) {
-      throw new SheafException(files.missing(what, field, file));
+      throw new SheafException(missing(what, field, file));
     }
     if (directory != (role == Role.DIRECTORY)) {
       throw new SheafException(

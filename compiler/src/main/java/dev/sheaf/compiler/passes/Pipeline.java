@@ -13,10 +13,8 @@ import dev.sheaf.model.compile.Dialect;
 import dev.sheaf.model.compile.Pass;
 import dev.sheaf.model.compile.ResolvedBundle;
 import dev.sheaf.model.compile.Stage;
-import dev.sheaf.model.compile.Upload;
 import dev.sheaf.model.compile.User;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 
 /** The order of the passes. A failure that a pass throws, such as a limit, ends the journey. */
@@ -33,6 +31,8 @@ public final class Pipeline {
           stage(Stage.SETTINGS),
           DeployTargets::apply,
           Interpolation::resources,
+          // Again, for a resource that was a reference to a complex variable.
+          DeployTargets::apply,
           KeyedLists::merge,
           (bundle, run) -> Sensitive.markFields(bundle, run.kinds()),
           DeclaredFields::refuseReserved,
@@ -95,8 +95,8 @@ public final class Pipeline {
     Run run = new Run(selection, Account.offline(User.PLACEHOLDER), out);
     run.findSyncRoot(settings(selection, new Diagnostics()));
     Value.Obj tree = through(steps, bundle.tree(), run);
-    List<Upload> uploads = run.uploads.stream().sorted(Comparator.comparing(Upload::path)).toList();
-    return new ResolvedBundle(tree, bundle.directory(), uploads, bundle.secrets());
+    return new ResolvedBundle(
+        tree, bundle.directory(), List.copyOf(run.uploads.values()), bundle.secrets());
   }
 
   private static Value.Obj through(List<Step> steps, Value.Obj start, Run run) {

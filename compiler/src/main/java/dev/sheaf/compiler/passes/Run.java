@@ -4,8 +4,10 @@ import dev.sheaf.compiler.load.Targets;
 import dev.sheaf.compiler.sync.SyncPaths;
 import dev.sheaf.compiler.sync.SyncedFiles;
 import dev.sheaf.model.Address;
+import dev.sheaf.model.Diagnostic;
 import dev.sheaf.model.Diagnostics;
 import dev.sheaf.model.Match;
+import dev.sheaf.model.SheafException;
 import dev.sheaf.model.Value;
 import dev.sheaf.model.compile.Account;
 import dev.sheaf.model.compile.Compilation;
@@ -15,19 +17,20 @@ import dev.sheaf.model.compile.Upload;
 import dev.sheaf.model.compile.User;
 import dev.sheaf.schema.BundleSchema;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** One journey through the passes, and what they share. */
 final class Run implements Compilation {
   final Selection selection;
   final Account account;
-  final List<Upload> uploads = new ArrayList<>();
+  final SortedMap<String, Upload> uploads = new TreeMap<>();
 
   /** The resources that {@code deploy_targets} keeps out of this target. */
   final Set<Address> elsewhere = new HashSet<>();
@@ -110,7 +113,7 @@ final class Run implements Compilation {
   @Override
   public List<Path> syncedFiles(Value.Obj bundle) {
     if (synced == null) {
-      synced = new SyncedFiles(bundle, files).list(selection.git());
+      synced = new SyncedFiles(bundle, files).list(selection.git(), out);
     }
     return synced;
   }
@@ -122,6 +125,17 @@ final class Run implements Compilation {
 
   @Override
   public void upload(Upload upload) {
-    uploads.add(upload);
+    Upload earlier = uploads.putIfAbsent(upload.path(), upload);
+    if (earlier != null && !earlier.digest().equals(upload.digest())) {
+      throw new SheafException(
+          Diagnostic.error(
+                  "upload.collision",
+                  files.fromRoot(earlier.file())
+                      + " and "
+                      + files.fromRoot(upload.file())
+                      + " would both be uploaded as "
+                      + upload.path())
+              .fixBy("give them different file names"));
+    }
   }
 }

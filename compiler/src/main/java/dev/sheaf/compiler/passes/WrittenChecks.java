@@ -17,11 +17,21 @@ final class WrittenChecks {
   private static final Set<String> IN_SCRIPT_ENV =
       Set.of("bundle", "workspace", "var", "variables");
 
+  private static final Set<String> READ_EARLY = Set.of("workspace", "variables", "scripts");
+
   private WrittenChecks() {}
 
   static Value.Obj apply(Value.Obj bundle, Run run) {
     bundleName(bundle, run);
     python(bundle, run);
+    for (Match block : Query.find(bundle, "*")) {
+      if (READ_EARLY.contains(block.path().lastKey()) && Reference.pendingIn(block.value())) {
+        run.report(
+            Diagnostic.error("reference.too-early", block.path() + " cannot be a reference")
+                .fixBy("write its fields out; each of them may be one")
+                .at(block));
+      }
+    }
     Query.find(bundle, "scripts.*").forEach(script -> script(script, run));
     return Query.rewrite(bundle, "resources.*.*", resource -> resource(resource, run));
   }

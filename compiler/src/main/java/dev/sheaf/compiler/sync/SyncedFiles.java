@@ -1,5 +1,7 @@
 package dev.sheaf.compiler.sync;
 
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Diagnostics;
 import dev.sheaf.model.Query;
 import dev.sheaf.model.Reference;
 import dev.sheaf.model.Value;
@@ -60,7 +62,7 @@ public final class SyncedFiles {
     return exclude.cover(path, files.source().isDirectory(path));
   }
 
-  public List<Path> list(GitDetails git) {
+  public List<Path> list(GitDetails git, Diagnostics out) {
     List<Path> found = new ArrayList<>();
     if (paths.isEmpty()) {
       return found;
@@ -84,16 +86,29 @@ public final class SyncedFiles {
 
           @Override
           public void file(Path file, Scope scope) {
-            boolean wanted =
-                paths.stream().anyMatch(file::startsWith) && !scope.ignores(file, false);
-            if ((wanted || include.cover(file, false)) && !exclude.cover(file, false)) {
+            if (selects(file, scope)) {
               found.add(file);
+            }
+          }
+
+          @Override
+          public void leavingLink(Path link, Scope scope) {
+            if (selects(link, scope)) {
+              out.add(
+                  Diagnostic.note("sync.link", files.fromRoot(link) + " is not uploaded")
+                      .because("It is a link that leads out of the synced files.")
+                      .fixBy("add its target to sync.paths, or list it under sync.exclude"));
             }
           }
         };
     new Walk(files).through(files.syncRoot(), outermost(git), visitor);
     found.sort(Comparator.comparing(Path::toString, Trees.BYTE_ORDER));
     return found;
+  }
+
+  private boolean selects(Path file, Scope scope) {
+    boolean wanted = paths.stream().anyMatch(file::startsWith) && !scope.ignores(file, false);
+    return (wanted || include.cover(file, false)) && !exclude.cover(file, false);
   }
 
   private Scope outermost(GitDetails git) {

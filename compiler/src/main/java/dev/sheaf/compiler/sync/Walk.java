@@ -23,6 +23,8 @@ final class Walk {
     Optional<S> directory(Path directory, S state);
 
     void file(Path file, S state);
+
+    default void leavingLink(Path link, S state) {}
   }
 
   Walk(LocalFiles files) {
@@ -36,12 +38,12 @@ final class Walk {
     }
     for (Path entry : files.list(directory)) {
       count();
-      if (Glob.isToolDirectory(entry)
-          || !files.exists(entry)
-          || (files.source().isLink(entry) && !staysInside(entry))) {
+      if (Glob.isToolDirectory(entry) || !files.exists(entry)) {
         continue;
       }
-      if (files.source().isDirectory(entry)) {
+      if (files.source().isLink(entry) && !staysInside(entry)) {
+        visitor.leavingLink(entry, state);
+      } else if (files.source().isDirectory(entry)) {
         visitor.directory(entry, state).ifPresent(inner -> through(entry, inner, visitor));
       } else {
         visitor.file(entry, state);

@@ -1,5 +1,8 @@
 package dev.sheaf.databricks.passes;
 
+import dev.sheaf.databricks.build.BuildFolder;
+import dev.sheaf.databricks.build.CodeSources;
+import dev.sheaf.databricks.build.Libraries;
 import dev.sheaf.databricks.checks.JobChecks;
 import dev.sheaf.databricks.kinds.Kinds;
 import dev.sheaf.model.ValuePath;
@@ -48,13 +51,19 @@ public final class DatabricksDialect implements Dialect {
           List.of(WorkspacePaths::prefixFolders, Permissions::apply, VolumePaths::resolve);
       case TRANSLATED ->
           List.of(
+              CodeSources::translate,
               LocalLibraries::implyWheel,
               Pass.checking(LocalLibraries::checkRuntimes),
               Pass.checking(WorkspacePaths::check),
               Pass.checking(ModeChecks::production),
               Pass.checking(Permissions::checkTopLevel));
-      case BUILT -> List.of(Pass.checking(LocalLibraries::refuseUnsupported));
-      case LINKED -> List.of();
+      case BUILT ->
+          List.of(
+              Pass.checking(LocalLibraries::refuseUnsupported),
+              Pass.checking(BuildFolder::clear),
+              Libraries::uploadArtifacts,
+              CodeSources::pack);
+      case LINKED -> List.of(Libraries::link);
     };
   }
 

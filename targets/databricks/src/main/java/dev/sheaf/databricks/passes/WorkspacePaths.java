@@ -65,7 +65,12 @@ final class WorkspacePaths {
       Match path = Trees.root(tree).get("workspace", name).orElseThrow();
       Value value =
           run.interpolate(tree, new Match(path.path(), absolute(path.value(), name, run)));
-      tree = tree.withAt(List.of("workspace", name), absolute(value, name, run));
+      // Anything but text is refused later, as a path that is not absolute.
+      Value text = Trees.rewritten(value, Trees.text(value), "its text");
+      tree =
+          tree.withAt(
+              List.of("workspace", name),
+              absolute(value instanceof Value.Text ? value : text, name, run));
     }
     return tree;
   }
