@@ -11,6 +11,7 @@ import dev.sheaf.deployer.calls.Backoff;
 import dev.sheaf.model.Json;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -25,6 +26,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Assumptions;
 
 /** A bundle in a scratch folder, and the command line run in it, inside this process. */
 public final class Checkout {
@@ -45,9 +47,9 @@ public final class Checkout {
     write(".gitignore", "");
   }
 
-  public Checkout(Path directory, Cloud cloud) {
+  public Checkout(Path directory, Imitation platform) {
     this(directory);
-    env.putAll(cloud.env());
+    env.putAll(platform.env());
   }
 
   public static JsonNode json(String text) {
@@ -108,7 +110,13 @@ public final class Checkout {
   }
 
   public Checkout sample(String name) {
-    return copy(PROJECT.resolve("samples").resolve(name));
+    copy(PROJECT.resolve("samples").resolve(name));
+    boolean python =
+        Stream.of(env.get("PATH").split(File.pathSeparator))
+            .anyMatch(folder -> new File(folder, "python3").canExecute());
+    Assumptions.assumeTrue(
+        python || !read("databricks.yml").contains("python3"), "this sample's build needs python3");
+    return this;
   }
 
   public Checkout write(String name, String content) {
@@ -172,6 +180,13 @@ public final class Checkout {
                 System.getProperty("java.class.path"),
                 Main.class.getName()));
     words.addAll(List.of(args));
+    // A build that runs in the background ignores SIGINT, and would hand that on to the child.
+    Path status = Path.of("/proc/self/status");
+    if (Files.exists(status)
+        && Files.readAllLines(status).stream()
+            .anyMatch(line -> line.matches("SigIgn:.*[2367abef]"))) {
+      words.addAll(0, List.of("env", "--default-signal=INT"));
+    }
     ProcessBuilder builder =
         new ProcessBuilder(words)
             .directory(directory.toFile())

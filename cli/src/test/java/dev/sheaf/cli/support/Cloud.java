@@ -4,16 +4,25 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sheaf.model.Json;
+import dev.sheaf.model.Sha256;
 import dev.sheaf.sandbox.Interceptor;
 import dev.sheaf.sandbox.Reply;
 import dev.sheaf.sandbox.Request;
 import dev.sheaf.sandbox.databricks.DatabricksSandbox;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A Databricks sandbox that stands in for a real workspace, reached over HTTP with a token. */
-public final class Cloud implements AutoCloseable {
+public final class Cloud implements Imitation {
   public static final String USER = "jane.doe@example.com";
+
+  /** Times, ports and ids. The owner mark is none of these. */
+  private static final Pattern GENERATED =
+      Pattern.compile(
+          "[0-9-]{10}T[0-9:.]+Z|127\\.0\\.0\\.1:[0-9]+|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9]{4}-[0-9]{6}-[a-z0-9-]+|[0-9a-f]{16,}|(?<![0-9a-f-])[0-9]{6,}(?![0-9a-f-])");
 
   private final DatabricksSandbox sandbox = DatabricksSandbox.inMemory(USER);
 
@@ -21,6 +30,7 @@ public final class Cloud implements AutoCloseable {
     return sandbox;
   }
 
+  @Override
   public Map<String, String> env() {
     return Map.of(
         "DATABRICKS_HOST",
@@ -31,6 +41,34 @@ public final class Cloud implements AutoCloseable {
         "pat");
   }
 
+  @Override
+  public List<String> contents() {
+    Stream<String> objects =
+        Stream.concat(sandbox.collections().stream(), Stream.of("permissions", "grants"))
+            .flatMap(
+                kind ->
+                    sandbox.objects(kind).entrySet().stream()
+                        .filter(object -> !object.getKey().startsWith("/directories/"))
+                        .map(
+                            object ->
+                                kind
+                                    + " "
+                                    + GENERATED
+                                        .matcher(Json.sorted(object.getValue()).toString())
+                                        .replaceAll("#")));
+    Stream<String> files =
+        sandbox.files().entrySet().stream()
+            .filter(file -> !file.getKey().contains("/state/"))
+            .map(file -> file.getKey() + " " + Sha256.of(file.getValue()));
+    return Stream.concat(objects, files).sorted().toList();
+  }
+
+  @Override
+  public boolean isBookkeeping(Request request) {
+    return request.path().startsWith("/api/2.0/workspace");
+  }
+
+  @Override
   public void intercept(Interceptor interceptor) {
     sandbox.server().intercept(interceptor);
   }

@@ -1,0 +1,242 @@
+package dev.sheaf.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sheaf.cli.support.Ran;
+import dev.sheaf.cli.support.WorkspaceTest;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CommandLineTest extends WorkspaceTest {
+  private static final String ONE_JOB = "a:\n  name: a\n";
+
+  @Test
+  void theWordBundleIsOptionalAndOptionsStandAnywhere() {
+    checkout.write(
+        "deep/databricks.yml",
+        "bundle: {name: deep}\nvariables: {a: {}, b: {}}\ntargets: {plan: {}, other: {}}\n");
+    String expected =
+        checkout
+            .sheaf("validate", "-C", "deep", "-t", "plan", "--var", "a=1,b=2", "-o", "json")
+            .ok()
+            .out();
+
+    assertThat(
+            checkout
+                .sheaf(
+                    "-t",
+                    "plan",
+                    "--var=a=1",
+                    "bundle",
+                    "-C",
+                    "deep",
+                    "validate",
+                    "--var",
+                    "b=2",
+                    "--output=json")
+                .ok()
+                .out())
+        .isEqualTo(expected);
+    checkout.env().put("DATABRICKS_OUTPUT_FORMAT", "json");
+    assertThat(
+            checkout.sheaf("-C", "deep", "validate", "-e", "plan", "--var", "a=1,b=2").ok().out())
+        .isEqualTo(expected);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      deplyo                        | did you mean deploy?
+      deploy --auto-aprove          | did you mean --auto-approve?
+      deploy -o xml                 | no output format xml
+      deploy --lock-timeout soon    | like 90s, 10m or 1h30m
+      deploy --select b             | no resource called b
+      deploy --plan absent.json     | there is no such file
+      -C nowhere validate           | no such directory
+      bundle init default-python    | `init` is not supported
+      generate pipeline             | `generate pipeline` is not supported
+      deployment migrate            | is not supported
+      sync --watch                  | --watch is not supported
+      deployment bind a             | Missing required parameter
+      run a --refresh-all           | does not apply to jobs.a
+      """)
+  void aUsageErrorSaysWhatToDoAndExitsWithOne(String line, String message) {
+    jobs(ONE_JOB);
+    assertThat(
+            cloud.writesOf(
+                () -> assertThat(checkout.sheaf(line.split(" ")).failed().err()).contains(message)))
+        .isEmpty();
+  }
+
+  @Test
+  void everyCommandHasHelpWithAnExample() {
+    List<String> commands =
+        checkout
+            .sheaf("--help")
+            .ok()
+            .out()
+            .lines()
+            .dropWhile(line -> !line.equals("Commands:"))
+            .filter(line -> line.matches("  \\S.*"))
+            .map(line -> line.strip().split("  ")[0])
+            .toList();
+
+    assertThat(commands).contains("validate", "deployment bind");
+    commands.forEach(
+        command ->
+            assertThat(checkout.sheaf((command + " --help").split(" ")).ok().out())
+                .contains("Example: sheaf " + command));
+  }
+
+  @Test
+  void everyProblemIsShownOnceWithItsLineAndACaret() {
+    Ran ran =
+        jobs("""
+        a:
+          name: ${var.nmae}
+          tasks:
+            - task_key: t
+              notebok_task: {notebook_path: /x}
+        """)
+            .sheaf("validate")
+            .failed();
+
+    assertThat(ran.err())
+        .contains(
+            """
+          in databricks.yml:9:11
+            9 |           notebok_task: {notebook_path: /x}
+              |           ^^^^^^^^^^^^
+          why:  It is left out, as if it were not written.
+          fix:  did you mean notebook_task?
+        """)
+        .containsOnlyOnce("in databricks.yml:6:13")
+        .doesNotContain("oneOf", "\tat ", "\u001b");
+    assertThat(ran.out()).contains("Found 1 error and ");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "a: {name: [unclosed}",
+        "a: {timeout_seconds: soon}",
+        "a: {tasks: {task_key: t}}",
+        "a: {name: '${var.absent}'}",
+        "a: {tasks: [{task_key: t, notebook_task: {notebook_path: absent.py}}]}",
+        "a: {name: '${resources.jobs.b.id}'}\nb: {name: '${resources.jobs.a.id}'}",
+        "a: {name: a, lifecycle: {moved_from: b}}\nb: {name: b}"
+      })
+  void badInputIsLocatedAndNothingIsWritten(String yaml) {
+    jobs(yaml);
+    assertThat(
+            cloud.writesOf(
+                () ->
+                    assertThat(checkout.sheaf("deploy").failed().err())
+                        .containsPattern("Error: .*\n(  at .*\n)?  in databricks.yml:[56]:")))
+        .isEmpty();
+  }
+
+  @Test
+  void aMistakeInTheBundleIsReportedTogetherWithMissingCredentials() {
+    checkout.env().keySet().removeAll(cloud.env().keySet());
+
+    assertThat(jobs("a: {name: '${var.absent}'}").sheaf("deploy").failed().err())
+        .contains("absent", "[auth.missing]", "--sandbox");
+  }
+
+  @Test
+  void anUnreachableHostIsNamed() {
+    cloud.close();
+
+    assertThat(jobs(ONE_JOB).sheaf("deploy").failed().err())
+        .contains("cannot reach " + cloud.env().get("DATABRICKS_HOST"));
+  }
+
+  @Test
+  void aKindThatCannotBeDeployedStopsThePlanByName() {
+    jobs(ONE_JOB)
+        .edit(
+            "resources:",
+            "resources:\n  vector_search_endpoints: {v: {name: v, endpoint_type: STANDARD}}")
+        .sheaf("validate", "--strict")
+        .ok();
+
+    assertThat(
+            cloud.writesOf(
+                () ->
+                    assertThat(checkout.sheaf("deploy").failed().err())
+                        .contains("cannot deploy vector_search_endpoints", "databricks.yml:4:")))
+        .isEmpty();
+    checkout.sheaf("deploy", "--select", "a").ok();
+    assertThat(cloud.objects("jobs")).hasSize(1);
+  }
+
+  @Test
+  void offlineCommandsMakeNoRequestAndNeedNoUser() {
+    checkout.sample("ai-runtime").env().remove("SHEAF_USER");
+
+    assertThat(
+            cloud.requestsOf(
+                () -> {
+                  assertThat(checkout.sheaf("validate", "--strict", "--all-targets").ok().out())
+                      .contains("dev: OK", "prod: OK");
+                  assertThat(checkout.sheaf("compile").ok().out())
+                      .isEqualTo(checkout.sheaf("compile").ok().out())
+                      .contains("current_user");
+                }))
+        .isEmpty();
+  }
+
+  @Test
+  void allTargetsSaysWhichTargetIsWrong() {
+    checkout.bundle(
+        "bundle: {name: x}\nvariables: {v: {}}\ntargets: {good: {variables: {v: 1}}, bad: {}}\n");
+
+    assertThat(checkout.sheaf("validate", "--all-targets").failed().out())
+        .contains("good: OK", "bad: 1 error");
+  }
+
+  @Test
+  void textFromABundleCannotSteerATerminalOrARunner() {
+    Ran ran =
+        jobs("\"a\\e[2J\\n::error::x\": {name: \"##vso[task.complete]\\e]0;t\\a\"}")
+            .sheaf("deploy")
+            .ok();
+
+    assertThat(ran.all())
+        .doesNotContain("\u001b", "\n::", "##vso[")
+        .contains("jobs.a\\u001b[2J\\n::error::x");
+  }
+
+  @Test
+  void colourAndProgressNeedATerminal() {
+    jobs(ONE_JOB).answering("");
+    assertThat(checkout.deploy().err()).contains("\u001b[32m", "\r\u001b[K[0/1] jobs.a");
+
+    checkout.env().put("NO_COLOR", "1");
+    assertThat(jobs("b: {}").deploy().all()).doesNotContain("\u001b[32m");
+  }
+
+  @Test
+  void theSandboxIgnoresTheConfiguredWorkspaceAndKeepsItsObjects() {
+    checkout.sample("ai-runtime");
+
+    assertThat(
+            cloud.requestsOf(
+                () -> {
+                  assertThat(checkout.sheaf("deploy", "--sandbox").ok().all())
+                      .contains("Sandbox:", "2 created");
+                  assertThat(checkout.sheaf("deploy", "--sandbox").ok().out())
+                      .startsWith("No changes");
+                  checkout.sheaf("run", "train_ai", "--sandbox").ok();
+                  checkout.sheaf("destroy", "--sandbox", "--auto-approve").ok();
+                  checkout.sheaf("plan", "--sandbox", "--detailed-exitcode").expect(2);
+                }))
+        .isEmpty();
+  }
+}

@@ -1,0 +1,123 @@
+package dev.sheaf.cli.deploy;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sheaf.cli.support.Checkout;
+import dev.sheaf.cli.support.WorkspaceTest;
+import dev.sheaf.sandbox.Reply;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class FileSyncTest extends WorkspaceTest {
+  private static final String FILES = ROOT + "/files/";
+
+  @BeforeEach
+  void deployed() {
+    jobs("a: {name: a}")
+        .write("src/lib.py", "x = 1")
+        .write("src/note.py", Checkout.NOTEBOOK)
+        .write("src/données d'été #1+%.txt", "é")
+        .deploy();
+  }
+
+  private List<String> uploadsOf(String... args) {
+    return cloud.writesOf(() -> checkout.sheaf(args).ok()).stream()
+        .filter(write -> write.contains("import-file") && write.contains(FILES))
+        .map(write -> write.substring(write.indexOf(FILES) + FILES.length()))
+        .toList();
+  }
+
+  @Test
+  void onlyChangedFilesAreUploaded() {
+    assertThat(cloud.file(FILES + "src/données d'été #1+%.txt")).isEqualTo("é");
+    checkout.write("src/lib.py", "x = 2").write("src/note.py", Checkout.NOTEBOOK);
+
+    assertThat(checkout.sheaf("plan", "--detailed-exitcode").expect(2).out())
+        .contains("upload   1 file", "+ lib.py");
+    assertThat(uploadsOf("deploy")).containsExactly("src/lib.py");
+  }
+
+  @Test
+  void filesDeletedOrEditedInTheWorkspaceAreUploadedAgain() {
+    cloud.deleteFile(FILES + "src/note");
+    cloud.putFile(FILES + "src/lib.py", "x = 'patched'");
+
+    assertThat(uploadsOf("deploy")).containsExactlyInAnyOrder("src/lib.py", "src/note.py");
+  }
+
+  @Test
+  void removedFilesGoAndOtherPeoplesStay() {
+    cloud.putFile(FILES + "src/theirs.txt", "x");
+    checkout.delete("src/note.py").delete("src/lib.py").deploy();
+
+    assertThat(
+            cloud.sandbox().files().keySet().stream()
+                .filter(path -> path.startsWith(FILES + "src/")))
+        .containsExactlyInAnyOrder(FILES + "src/theirs.txt", FILES + "src/données d'été #1+%.txt");
+  }
+
+  @Test
+  void aPathMayChangeWhatItIs() {
+    checkout
+        .delete("src/note.py")
+        .write("src/note.sql", "-- Databricks notebook source\nselect 1")
+        .write("src/lib.py", Checkout.NOTEBOOK)
+        .write("thing/inner.txt", "i")
+        .deploy();
+    assertThat(cloud.file(FILES + "src/note")).contains("select 1");
+    assertThat(cloud.sandbox().files())
+        .containsKey(FILES + "src/lib")
+        .doesNotContainKey(FILES + "src/lib.py");
+
+    checkout.delete("thing/inner.txt").delete("thing").write("thing", "now a file").deploy();
+    assertThat(cloud.file(FILES + "thing")).isEqualTo("now a file");
+    checkout.converged();
+  }
+
+  @Test
+  void syncUploadsFilesAndChangesNoResource() {
+    jobs("b: {name: b}").write("src/lib.py", "x = 3");
+
+    assertThat(uploadsOf("sync", "--dry-run")).isEmpty();
+    assertThat(uploadsOf("sync")).containsExactlyInAnyOrder("databricks.yml", "src/lib.py");
+    assertThat(uploadsOf("sync", "--full")).hasSize(5);
+    assertThat(cloud.job("a")).isNotNull();
+    assertThat(uploadsOf("deploy")).isEmpty();
+    assertThat(cloud.onlyId("jobs")).isEqualTo(cloud.job("b").path("job_id").asText());
+  }
+
+  @Test
+  void anUploadThatIsThrottledArrivesWhole() {
+    String content = "0123456789".repeat(50_000);
+    AtomicInteger refusals = new AtomicInteger(2);
+    cloud.intercept(
+        (request, service) ->
+            request.path().endsWith("big.txt") && refusals.getAndDecrement() > 0
+                ? Reply.error(429, "REQUEST_LIMIT_EXCEEDED", "slow down")
+                : service.get());
+
+    checkout.write("big.txt", content).deploy();
+
+    assertThat(refusals.get()).isNegative();
+    assertThat(cloud.file("big.txt")).isEqualTo(content);
+  }
+
+  @Test
+  void aBundleSavedOnWindowsDeploysTheSame() {
+    checkout.sample("ai-runtime");
+    String clean = checkout.sheaf("compile").ok().out();
+    for (String name : List.of("databricks.yml", "src/train.py")) {
+      checkout.write(name, "\ufeff" + checkout.read(name).replace("\n", "\r\n"));
+    }
+    Checkout windows = another("Mes données (2)");
+
+    assertThat(windows.sheaf("compile").ok().out()).isEqualTo(clean);
+    windows.deploy();
+    assertThat(cloud.sandbox().files())
+        .containsKey(
+            cloud.job("train-ai").at("/settings/tasks/0/notebook_task/notebook_path").asText());
+    windows.converged();
+  }
+}

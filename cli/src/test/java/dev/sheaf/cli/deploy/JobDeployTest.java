@@ -1,0 +1,422 @@
+package dev.sheaf.cli.deploy;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sheaf.cli.support.Checkout;
+import dev.sheaf.cli.support.Cloud;
+import dev.sheaf.cli.support.Ran;
+import dev.sheaf.cli.support.WorkspaceTest;
+import dev.sheaf.sandbox.Request;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class JobDeployTest extends WorkspaceTest {
+  private static final String NIGHTLY =
+      """
+      nightly:
+        name: nightly
+        timeout_seconds: 600
+        schedule: {quartz_cron_expression: "0 0 2 * * ?", timezone_id: UTC}
+        tasks:
+          - task_key: load
+            notebook_task: {notebook_path: /Workspace/load}
+      """;
+
+  @Test
+  void gpuSettingsArriveUnchangedAndAreWhatCompilePrints() {
+    checkout.sample("ai-runtime").edit("GPU_8xH100", "GPU_1xH100");
+    JsonNode compiled = checkout.sheaf("compile", "-t", "prod").ok().json().path("resources");
+
+    List<JsonNode> sent =
+        cloud.requestsOf(() -> checkout.sheaf("deploy", "-t", "prod").ok()).stream()
+            .filter(request -> request.path().endsWith("/jobs/create"))
+            .map(Request::json)
+            .toList();
+
+    assertThat(sent)
+        .containsExactlyInAnyOrder(
+            compiled.at("/jobs.train_ai/payload"), compiled.at("/jobs.train_standard/payload"));
+    JsonNode job = cloud.job("train-ai").path("settings");
+    assertThat(job.at("/tasks/0/compute/hardware_accelerator").asText()).isEqualTo("GPU_1xH100");
+    assertThat(job.at("/environments/0/spec/base_environment").asText())
+        .isEqualTo("databricks_ai_v6");
+    assertThat(job.at("/parameters").findValuesAsText("default"))
+        .containsExactly("main", "training");
+    assertThat(
+            cloud
+                .job("train-standard")
+                .at("/settings/environments/0/spec/environment_version")
+                .textValue())
+        .isEqualTo("6");
+  }
+
+  @Test
+  void aDeployWithNoChangeWritesNothingButItsLock() {
+    checkout.sample("ai-runtime").sheaf("deploy", "-t", "prod").ok();
+
+    assertThat(cloud.writesOf(() -> another("elsewhere").sheaf("deploy", "-t", "prod").ok()))
+        .hasSize(2)
+        .allMatch(write -> write.endsWith("/state/deploy.lock"));
+    assertThat(cloud.writesOf(() -> checkout.converged("-t", "prod"))).isEmpty();
+  }
+
+  @Test
+  void developmentModeTakesNoLock() {
+    checkout.sample("ai-runtime").deploy();
+
+    assertThat(cloud.writesOf(checkout::deploy)).isEmpty();
+  }
+
+  @Test
+  void aJobOf250TasksConvergesAndDriftOnItsLastPageIsSeen() {
+    String tasks =
+        IntStream.range(100, 350)
+            .mapToObj(
+                i ->
+                    "    - {task_key: t"
+                        + i
+                        + ", notebook_task: {notebook_path: /n}"
+                        + (i < 102 ? "" : ", depends_on: [{task_key: t100}, {task_key: t101}]")
+                        + "}\n")
+            .collect(Collectors.joining());
+    assertThat(jobs("wide:\n  name: wide\n  tasks:\n" + tasks).deploy().err())
+        .doesNotContain("Warning");
+    assertThat(cloud.job("wide").at("/settings/tasks")).hasSize(250);
+    checkout.converged();
+
+    cloud.call(
+        "POST",
+        "/api/2.2/jobs/update",
+        "{'job_id': " + cloud.onlyId("jobs") + ", 'fields_to_remove': ['tasks/t349']}");
+
+    assertThat(checkout.sheaf("plan").ok().out()).contains("+ tasks[task_key='t349']", "drift");
+  }
+
+  @Test
+  void anEditOnTheServerShowsAsDriftAndIsReverted() {
+    jobs(NIGHTLY).deploy();
+    cloud.editJob("nightly", "{'timeout_seconds': 5, 'description': 'mine now'}");
+
+    assertThat(checkout.sheaf("plan", "--detailed-exitcode").expect(2).out())
+        .contains(
+            "~ timeout_seconds  5 -> 600  drift: changed outside Sheaf",
+            "- description  \"mine now\"  drift",
+            "Plan: 0 to add, 1 to change, 0 to delete, 0 unchanged");
+    checkout.deploy();
+
+    assertThat(cloud.job("nightly").at("/settings/timeout_seconds").asInt()).isEqualTo(600);
+    assertThat(cloud.job("nightly").path("settings").has("description")).isFalse();
+    checkout.converged();
+  }
+
+  @Test
+  void aChangeNamesItsFieldValuesAndLine() {
+    jobs(NIGHTLY).deploy();
+    checkout.edit("0 0 2", "0 0 3").edit("      timeout_seconds: 600\n", "");
+
+    assertThat(checkout.sheaf("plan").ok().out())
+        .contains(
+            "~ schedule.quartz_cron_expression  \"0 0 2 * * ?\" -> \"0 0 3 * * ?\"  databricks.yml:7:42",
+            "- timeout_seconds  600  no longer in the bundle");
+    JsonNode step =
+        checkout
+            .sheaf("plan", "-o", "json")
+            .ok()
+            .json()
+            .path("plan")
+            .path("resources.jobs.nightly");
+    assertThat(step.path("action").asText()).isEqualTo("update");
+    assertThat(step.path("changes").path("schedule.quartz_cron_expression"))
+        .isEqualTo(
+            Checkout.json(
+                "{\"action\": \"update\", \"old\": \"0 0 2 * * ?\", \"new\": \"0 0 3 * * ?\", \"remote\": \"0 0 2 * * ?\", \"location\": \"databricks.yml:7:42\"}"));
+  }
+
+  @Test
+  void writingOrDroppingAServerDefaultConverges() {
+    jobs(NIGHTLY).deploy();
+
+    checkout
+        .edit(
+            "task_key: load",
+            "task_key: load\n          run_if: ALL_SUCCESS\n          max_retries: 0")
+        .deploy();
+    checkout.converged();
+    jobs(NIGHTLY).deploy();
+    checkout.converged();
+  }
+
+  @Test
+  void aJobDeletedOnTheServerIsMadeAgainAndOneDroppedFromTheBundleIsDeleted() {
+    jobs(NIGHTLY + "other: {name: other}").deploy();
+    cloud.call(
+        "POST", "/api/2.2/jobs/delete", "{'job_id': " + cloud.job("nightly").path("job_id") + "}");
+
+    assertThat(jobs(NIGHTLY).deploy().out())
+        .contains("it no longer exists", "1 created, 1 deleted");
+    assertThat(cloud.onlyId("jobs")).isEqualTo(cloud.job("nightly").path("job_id").asText());
+  }
+
+  @Test
+  void referencesOrderTheDeployAndKeepTheTypeOfTheirField() {
+    jobs(
+        """
+        a_caller:
+          name: calls ${resources.jobs.z_callee.name}
+          description: $${resources.jobs.z_callee.id} is ${resources.jobs.z_callee.id}
+          tags: {id: "${resources.jobs.z_callee.id}"}
+          tasks: [{task_key: call, run_job_task: {job_id: "${resources.jobs.z_callee.id}"}}]
+        z_callee: {name: inner}
+        """);
+    JsonNode compiled = checkout.sheaf("compile").ok().json().at("/resources/jobs.a_caller");
+    assertThat(compiled.at("/payload/tasks/0/run_job_task/job_id").asText())
+        .isEqualTo("${resources.jobs.z_callee.id}");
+    assertThat(compiled.path("depends_on").toString()).isEqualTo("[\"jobs.z_callee\"]");
+    assertThat(checkout.deploy().out()).contains("(known after deploy)");
+
+    for (int round = 0; round < 2; round++) {
+      JsonNode id =
+          cloud.objects("jobs").values().stream()
+              .filter(job -> job.at("/settings/name").asText().equals("inner"))
+              .findFirst()
+              .orElseThrow()
+              .path("job_id");
+      JsonNode caller = cloud.job("calls inner").path("settings");
+      assertThat(caller.at("/tasks/0/run_job_task/job_id").toString()).isEqualTo(id.toString());
+      assertThat(caller.at("/tags/id").textValue()).isEqualTo(id.asText());
+      assertThat(caller.path("description").asText())
+          .isEqualTo("${resources.jobs.z_callee.id} is " + id);
+      cloud.call("POST", "/api/2.2/jobs/delete", "{'job_id': " + id + "}");
+      checkout.deploy();
+    }
+  }
+
+  @Test
+  void everyTaskTypeAndTriggerConverges() {
+    checkout
+        .write("code/n.py", Checkout.NOTEBOOK)
+        .write("code/s.py", "")
+        .write("code/q.sql", "select 1")
+        .write("code/run.sh", "true")
+        .write("dbt/dbt_project.yml", "");
+    Ran ran =
+        jobs("""
+        tasks:
+          name: tasks
+          continuous: {}
+          environments: [{environment_key: e, spec: {environment_version: "4"}}]
+          tasks:
+            - {task_key: a, notebook_task: {notebook_path: code/n.py}}
+            - {task_key: b, environment_key: e, spark_python_task: {python_file: code/s.py}}
+            - {task_key: c, environment_key: e, python_wheel_task: {package_name: p, entry_point: m}}
+            - {task_key: d, existing_cluster_id: x, spark_jar_task: {main_class_name: M}}
+            - {task_key: e, new_cluster: {spark_version: 16.4.x-scala2.12, node_type_id: m, num_workers: 1}, spark_submit_task: {parameters: [x]}}
+            - {task_key: f, environment_key: e, dbt_task: {project_directory: dbt, commands: [dbt run]}}
+            - {task_key: g, sql_task: {warehouse_id: w, file: {path: code/q.sql}}}
+            - {task_key: h, pipeline_task: {pipeline_id: p}}
+            - {task_key: i, run_job_task: {job_id: 7}}
+            - {task_key: j, condition_task: {op: EQUAL_TO, left: "1", right: "1"}}
+            - {task_key: k, depends_on: [{task_key: j, outcome: "true"}], for_each_task: {inputs: "[1]", task: {task_key: in, notebook_task: {notebook_path: code/n.py}}}}
+            - {task_key: l, dashboard_task: {dashboard_id: d}}
+            - {task_key: m, alert_task: {alert_id: a}}
+            - {task_key: n, power_bi_task: {connection_resource_name: c}}
+            - {task_key: o, clean_rooms_notebook_task: {clean_room_name: c, notebook_name: n}}
+            - {task_key: p, dbt_platform_task: {dbt_platform_job_id: "1"}}
+            - {task_key: q, environment_key: e, ai_runtime_task: {experiment: x, deployments: [{command_path: code/run.sh, compute: {accelerator_type: GPU_1xA10, accelerator_count: 1}}]}}
+        files: {name: files, trigger: {file_arrival: {url: /Volumes/a/b/c/}}}
+        tables: {name: tables, trigger: {table_update: {table_names: [a.b.c]}}}
+        hours: {name: hours, trigger: {periodic: {interval: 3, unit: HOURS}}}
+        """)
+            .deploy();
+
+    assertThat(ran.err()).doesNotContain("Warning");
+    assertThat(cloud.job("tasks").at("/settings/tasks")).hasSize(17);
+    assertThat(
+            cloud
+                .job("tasks")
+                .at("/settings/tasks/10/for_each_task/task/notebook_task/notebook_path")
+                .asText())
+        .isEqualTo(ROOT + "/files/code/n");
+    checkout.converged();
+  }
+
+  @Test
+  void permissionsAreSetRevertedAndLeftWhenTheBlockGoes() {
+    jobs("a:\n  name: a\n  permissions: [{group_name: ops, level: CAN_MANAGE_RUN}]").deploy();
+    String path = "/jobs/" + cloud.onlyId("jobs");
+    assertThat(cloud.objects("permissions").get(path).toString())
+        .contains("ops", "CAN_MANAGE_RUN", "IS_OWNER");
+    cloud.call(
+        "PUT",
+        "/api/2.0/permissions" + path,
+        "{'access_control_list': [{'user_name': '"
+            + Cloud.USER
+            + "', 'permission_level': 'IS_OWNER'}, {'group_name': 'guests', 'permission_level': 'CAN_MANAGE'}]}");
+
+    assertThat(checkout.deploy().out())
+        .contains("update   jobs.a.permissions", "- access_control_list[group_name='guests']");
+    assertThat(cloud.objects("permissions").get(path).toString())
+        .contains("ops")
+        .doesNotContain("guests");
+
+    assertThat(jobs("a: {name: a}").deploy().out()).contains("nothing is revoked");
+    assertThat(cloud.objects("permissions").get(path).toString()).contains("ops");
+    checkout.converged();
+  }
+
+  @Test
+  void topLevelPermissionsReachTheRootFolder() {
+    jobs("a: {name: a}")
+        .edit("resources:", "permissions: [{group_name: ops, level: CAN_VIEW}]\nresources:")
+        .deploy();
+
+    String folder =
+        cloud
+            .call("GET", "/api/2.0/workspace/get-status?path=" + ROOT, null)
+            .path("object_id")
+            .asText();
+    assertThat(cloud.objects("permissions").get("/directories/" + folder).toString())
+        .contains("ops", "CAN_READ");
+  }
+
+  @Test
+  void rawFieldsAreSentUncheckedAndAFullSetOfTagsLeavesRoomForTheMark() {
+    String tags =
+        IntStream.range(0, 25).mapToObj(i -> "t" + i + ": x").collect(Collectors.joining(", "));
+    jobs("a: {name: a, tags: {" + tags + "}, raw: {novelty: {level: 3}, queue: {depth: 2}}}")
+        .deploy();
+
+    JsonNode job = cloud.job("a").path("settings");
+    assertThat(job.path("tags")).hasSize(25);
+    assertThat(job.path("novelty").toString() + job.path("queue"))
+        .isEqualTo("{\"level\":3}{\"enabled\":true,\"depth\":2}");
+    cloud.loseState();
+    checkout.deploy();
+    assertThat(cloud.objects("jobs")).hasSize(1);
+  }
+
+  @Test
+  void selectDeploysAResourceWithWhatItNeedsAndDeletesNothing() {
+    jobs("old: {name: old}").deploy();
+    jobs("a: {name: 'a ${resources.jobs.b.id}'}\nb: {name: b}\nc: {name: c}")
+        .sheaf("deploy", "--select", "jobs.a")
+        .ok();
+
+    assertThat(
+            cloud.objects("jobs").values().stream()
+                .map(job -> job.at("/settings/name").asText().substring(0, 1)))
+        .containsExactlyInAnyOrder("a", "b", "o");
+  }
+
+  @Test
+  void summaryGivesIdsUrlsAndWhatIsNotDeployed() {
+    jobs("kept: {name: kept}\ngone: {name: gone}").deploy();
+    String id = cloud.job("kept").path("job_id").asText();
+
+    JsonNode summary =
+        jobs("kept: {name: kept}\nfresh: {}")
+            .sheaf("summary", "-o", "json")
+            .ok()
+            .json()
+            .at("/resources/jobs");
+
+    assertThat(summary.at("/kept/id").textValue()).isEqualTo(id);
+    assertThat(summary.at("/kept/url").asText())
+        .isEqualTo(cloud.env().get("DATABRICKS_HOST") + "/jobs/" + id);
+    assertThat(summary.findValuesAsText("modified_status")).containsExactly("created", "deleted");
+    assertThat(checkout.sheaf("open", "kept").ok().out())
+        .isEqualTo(summary.at("/kept/url").asText() + "\n");
+  }
+
+  @Test
+  void destroyAsksFirstAndThenLeavesNothing() {
+    jobs(NIGHTLY).deploy();
+
+    assertThat(
+            cloud.writesOf(
+                () ->
+                    assertThat(checkout.sheaf("destroy").failed().err())
+                        .contains("--auto-approve")))
+        .isEmpty();
+    assertThat(cloud.writesOf(() -> checkout.answering("n\n").sheaf("destroy").failed())).isEmpty();
+    checkout.answering("y\n").sheaf("destroy").ok();
+
+    assertThat(cloud.objects("jobs")).isEmpty();
+    assertThat(cloud.sandbox().files()).isEmpty();
+    assertThat(
+            cloud.writesOf(
+                () ->
+                    assertThat(checkout.sheaf("destroy").ok().out())
+                        .startsWith("Nothing to destroy")))
+        .isEmpty();
+  }
+
+  @Test
+  void destroyNeverDeletesAHomeFolderThatServesAsTheRoot() {
+    cloud.putFile("/Workspace/Users/" + Cloud.USER + "/diary.txt", "mine");
+    jobs(NIGHTLY)
+        .edit(
+            "resources:", "workspace: {root_path: /Workspace/Users/" + Cloud.USER + "}\nresources:")
+        .deploy();
+
+    checkout.sheaf("destroy", "--auto-approve").ok();
+
+    assertThat(cloud.sandbox().files())
+        .containsOnlyKeys("/Workspace/Users/" + Cloud.USER + "/diary.txt");
+  }
+
+  @Test
+  void aLookupBecomesAnIdAndAFailedOneStopsTheDeploy() {
+    String id =
+        cloud.call("POST", "/api/2.2/jobs/create", "{'name': 'upstream'}").path("job_id").asText();
+    jobs("a: {name: caller, tasks: [{task_key: t, run_job_task: {job_id: '${var.up}'}}]}")
+        .edit("resources:", "variables: {up: {lookup: {job: upstreem}}}\nresources:")
+        .sheaf("validate", "--strict")
+        .ok();
+
+    assertThat(
+            cloud.writesOf(
+                () ->
+                    assertThat(checkout.sheaf("deploy").failed().err())
+                        .contains("no job named upstreem", "databricks.yml:3:")))
+        .isEmpty();
+    checkout.edit("upstreem", "upstream").deploy();
+    assertThat(cloud.job("caller").at("/settings/tasks/0/run_job_task/job_id").toString())
+        .isEqualTo(id);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "alert",
+        "cluster",
+        "cluster_policy",
+        "dashboard",
+        "instance_pool",
+        "job",
+        "metastore",
+        "notification_destination",
+        "pipeline",
+        "query",
+        "service_principal",
+        "warehouse"
+      })
+  void everyTypeOfLookupIsAnswered(String type) {
+    checkout.bundle(
+        "bundle: {name: x}\nvariables: {id: {lookup: {" + type + ": 'Café \"A&B\"'}}}\n");
+
+    assertThat(
+            checkout
+                .sheaf("validate", "--online", "--sandbox", "-o", "json")
+                .ok()
+                .json()
+                .at("/variables/id/value")
+                .asText())
+        .matches("[0-9a-zA-Z-]{6,}");
+  }
+}

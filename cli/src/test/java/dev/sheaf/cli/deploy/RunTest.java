@@ -1,0 +1,160 @@
+package dev.sheaf.cli.deploy;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sheaf.cli.support.Ran;
+import dev.sheaf.cli.support.WorkspaceTest;
+import dev.sheaf.model.Json;
+import dev.sheaf.sandbox.Reply;
+import dev.sheaf.sandbox.TaskOutcome;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.Test;
+
+class RunTest extends WorkspaceTest {
+  private static final String CHAIN =
+      """
+      chain:
+        name: chain
+        parameters: [{name: day, default: mon}, {name: cols, default: ""}]
+        tasks:
+          - {task_key: a, notebook_task: {notebook_path: /a}}
+          - {task_key: b, depends_on: [{task_key: a}], notebook_task: {notebook_path: /b}}
+          - {task_key: c, depends_on: [{task_key: b}], notebook_task: {notebook_path: /c}}
+      """;
+
+  private JsonNode runNow(String... args) {
+    return cloud.requestsOf(() -> checkout.sheaf(args).ok()).stream()
+        .filter(request -> request.path().endsWith("run-now"))
+        .findFirst()
+        .orElseThrow()
+        .json();
+  }
+
+  @Test
+  void aRunIsFollowedToItsEnd() {
+    jobs(CHAIN).deploy();
+    assertThat(cloud.objects("runs")).isEmpty();
+
+    Ran ran = checkout.sheaf("run", "chain", "-o", "json").ok();
+
+    assertThat(ran.json().path("state").asText()).isEqualTo("SUCCESS");
+    assertThat(cloud.objects("runs")).containsKey(ran.json().path("run_id").asText());
+    assertThat(ran.err()).contains("Run URL: http", "task c: SUCCESS");
+  }
+
+  @Test
+  void aFailedTasksErrorIsPrintedAndTheStatusIsOne() {
+    jobs(CHAIN).deploy();
+    cloud
+        .sandbox()
+        .onRun(
+            task ->
+                task.equals("b")
+                    ? TaskOutcome.failure(
+                        "ValueError: no rows", "\u001b[0;31mTraceback\u001b[0m\n  line 3")
+                    : TaskOutcome.success());
+
+    assertThat(checkout.sheaf("run", "jobs.chain").failed().err())
+        .contains(
+            "b FAILED:\n  ValueError: no rows\n  Traceback\n    line 3",
+            "task c: UPSTREAM_FAILED",
+            "ended as FAILED");
+  }
+
+  @Test
+  void parametersAndTaskSelectionReachTheService() {
+    jobs(CHAIN).deploy();
+
+    JsonNode body =
+        runNow(
+            "run", "chain", "--params", "cols=x,y", "--only", "+b", "--", "--day", "$(tue) \"2\"");
+
+    assertThat(body.path("job_parameters"))
+        .isEqualTo(Json.object().put("cols", "x,y").put("day", "$(tue) \"2\""));
+    assertThat(body.path("only").toString()).isEqualTo("[\"a\",\"b\"]");
+    assertThat(checkout.sheaf("run", "chain", "--params", "dai=1").failed().err())
+        .contains("did you mean day?");
+    assertThat(checkout.sheaf("run", "chain", "--only", "zzz").failed().err())
+        .contains("Its tasks are a, b, c.");
+    assertThat(checkout.sheaf("run", "chian").failed().err()).contains("did you mean chain?");
+  }
+
+  @Test
+  void argumentsGoToAJobsOnlyTypeOfTask() {
+    jobs("py: {name: py, tasks: [{task_key: t, existing_cluster_id: c, spark_python_task: {python_file: /p.py}}]}")
+        .deploy();
+
+    assertThat(runNow("run", "py", "--", "-v", "a,b").path("python_params").toString())
+        .isEqualTo("[\"-v\",\"a,b\"]");
+  }
+
+  @Test
+  void aLostReplyStartsNoSecondRun() {
+    jobs(CHAIN).deploy();
+    AtomicBoolean first = new AtomicBoolean(true);
+    cloud.intercept(
+        (request, service) -> {
+          Reply reply = service.get();
+          return request.path().endsWith("run-now") && first.getAndSet(false) ? Reply.DROP : reply;
+        });
+
+    checkout.sheaf("run", "chain").ok();
+
+    assertThat(first).isFalse();
+    assertThat(
+            cloud
+                .call("GET", "/api/2.2/jobs/runs/list?job_id=" + cloud.onlyId("jobs"), null)
+                .path("runs"))
+        .hasSize(1);
+  }
+
+  @Test
+  void anActiveRunCanBlockADeployAndBeRestarted() {
+    assertThat(jobs(CHAIN).sheaf("run", "chain").failed().err())
+        .contains("Run `sheaf deploy` first.");
+    checkout.deploy();
+    cloud.sandbox().onRun(task -> TaskOutcome.neverEnds());
+    String endless =
+        checkout.sheaf("run", "--no-wait", "-o", "json").ok().json().path("run_id").asText();
+
+    assertThat(
+            cloud.writesOf(
+                () ->
+                    assertThat(checkout.sheaf("deploy", "--fail-on-active-runs").failed().err())
+                        .contains("still running: jobs.chain")))
+        .isEmpty();
+    cloud.sandbox().onRun(task -> TaskOutcome.success());
+    checkout.sheaf("run", "chain", "--restart").ok();
+    assertThat(cloud.objects("runs").get(endless).at("/state/result_state").asText())
+        .isEqualTo("CANCELED");
+  }
+
+  @Test
+  void scriptsAndHooksRunWithTheTargetButNeverInTheSandbox() {
+    jobs("a: {name: a}")
+        .edit(
+            "resources:",
+            """
+        variables: {who: {default: "it's $(me)"}}
+        scripts:
+          greet: {content: 'echo "$WHO on $DATABRICKS_BUNDLE_TARGET"', env: {WHO: "${var.who}"}}
+          broken: {content: exit 7}
+        experimental:
+          scripts: {predeploy: echo made > made.txt, postdeploy: echo done > .sheaf-done}
+        resources:""");
+
+    assertThat(checkout.sheaf("deploy", "--sandbox").ok().err())
+        .contains("Skipped the predeploy hook");
+    assertThat(checkout.sheaf("run", "greet", "--sandbox").ok().out()).isEmpty();
+    assertThat(checkout.directory().resolve("made.txt")).doesNotExist();
+
+    checkout.deploy();
+    assertThat(cloud.file("files/made.txt") + checkout.read(".sheaf-done"))
+        .isEqualTo("made\ndone\n");
+    assertThat(checkout.sheaf("run", "greet").ok().out()).isEqualTo("it's $(me) on default\n");
+    assertThat(checkout.sheaf("run", "broken").failed().err()).contains("exit status 7");
+    assertThat(checkout.sheaf("run", "--", "printenv", "DATABRICKS_HOST").ok().out().strip())
+        .isEqualTo(cloud.env().get("DATABRICKS_HOST"));
+  }
+}

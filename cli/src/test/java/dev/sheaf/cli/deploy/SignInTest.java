@@ -1,0 +1,131 @@
+package dev.sheaf.cli.deploy;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sheaf.cli.support.Cloud;
+import dev.sheaf.cli.support.WorkspaceTest;
+import dev.sheaf.sandbox.Reply;
+import dev.sheaf.sandbox.databricks.DatabricksSandbox;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** Each test names one way to sign in, so the SDK never searches for others. */
+class SignInTest extends WorkspaceTest {
+  private String host;
+
+  @BeforeEach
+  void signedOut() {
+    host = cloud.env().get("DATABRICKS_HOST");
+    checkout.env().keySet().removeAll(cloud.env().keySet());
+    checkout
+        .env()
+        .put("DATABRICKS_CONFIG_FILE", checkout.directory().resolve(".sheaf/cfg").toString());
+    jobs("a: {name: a}")
+        .write(
+            ".sheaf/cfg",
+            "[here]\nhost = "
+                + host
+                + "/\ntoken = "
+                + cloud.sandbox().token()
+                + "\n[there]\nhost = http://127.0.0.1:1\ntoken = another-fake-token\n");
+  }
+
+  private void declareHost() {
+    checkout.edit("resources:", "workspace: {host: '" + host + "/?o=1'}\nresources:");
+  }
+
+  @Test
+  void byNamedProfile() {
+    checkout.sheaf("deploy", "-p", "here").ok();
+
+    assertThat(cloud.objects("jobs")).hasSize(1);
+    assertThat(checkout.sheaf("deploy", "-p", "nowhere").failed().err())
+        .contains("has no nowhere profile");
+  }
+
+  @Test
+  void byTheProfileThatHasTheBundlesHost() {
+    declareHost();
+    checkout.deploy();
+
+    checkout.write(
+        ".sheaf/cfg", checkout.read(".sheaf/cfg") + "[again]\nhost = " + host + "\ntoken = x\n");
+    assertThat(checkout.sheaf("deploy").failed().err()).contains("several profiles", "again, here");
+  }
+
+  @Test
+  void byOauthClientCredentials() {
+    checkout
+        .env()
+        .putAll(
+            Map.of(
+                "DATABRICKS_HOST",
+                host,
+                "DATABRICKS_CLIENT_ID",
+                DatabricksSandbox.CLIENT_ID,
+                "DATABRICKS_CLIENT_SECRET",
+                DatabricksSandbox.CLIENT_SECRET));
+
+    assertThat(cloud.writesOf(checkout::deploy))
+        .filteredOn(write -> write.endsWith("/token"))
+        .hasSize(1);
+    checkout.env().put("DATABRICKS_CLIENT_SECRET", "not-the-fake-secret");
+    assertThat(checkout.sheaf("plan").failed().err())
+        .contains("cannot sign in")
+        .doesNotContain("not-the-fake-secret");
+  }
+
+  @Test
+  void aCredentialGoesOnlyToItsOwnHost() {
+    declareHost();
+
+    assertThat(
+            cloud.requestsOf(
+                () -> {
+                  assertThat(checkout.sheaf("plan", "-p", "there").failed().err())
+                      .contains("profile there is for http://127.0.0.1:1", "databricks.yml:3:");
+                  checkout
+                      .env()
+                      .putAll(
+                          Map.of(
+                              "DATABRICKS_HOST",
+                              "http://127.0.0.1:1",
+                              "DATABRICKS_TOKEN",
+                              "another-fake-token"));
+                  assertThat(checkout.sheaf("plan").failed().err())
+                      .contains("DATABRICKS_TOKEN is for http://127.0.0.1:1");
+                }))
+        .isEmpty();
+  }
+
+  @Test
+  void aRedirectIsNotFollowed() {
+    checkout.env().putAll(cloud.env());
+    try (Cloud other = new Cloud()) {
+      cloud.intercept(
+          (request, service) ->
+              Reply.error(302, "", "")
+                  .withHeader("Location", other.env().get("DATABRICKS_HOST") + request.path()));
+
+      assertThat(
+              other.requestsOf(
+                  () -> assertThat(checkout.sheaf("plan").failed().err()).contains("302")))
+          .isEmpty();
+    }
+  }
+
+  @Test
+  void aWrongTokenIsRefusedBeforeAnyWriteAndNeverShown() {
+    checkout.env().putAll(cloud.env());
+    checkout.env().put("DATABRICKS_TOKEN", "an-expired-fake-token\n");
+
+    assertThat(
+            cloud.writesOf(
+                () ->
+                    assertThat(checkout.sheaf("deploy", "--debug").failed().err())
+                        .contains("401", "still valid")
+                        .doesNotContain("an-expired-fake-token")))
+        .isEmpty();
+  }
+}

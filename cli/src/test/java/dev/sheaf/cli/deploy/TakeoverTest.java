@@ -1,0 +1,254 @@
+package dev.sheaf.cli.deploy;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.cli.support.Checkout;
+import dev.sheaf.cli.support.WorkspaceTest;
+import dev.sheaf.model.Json;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class TakeoverTest extends WorkspaceTest {
+  private static final String STATE = ROOT + "/state/";
+  private static final String ETL =
+      "etl: {name: etl, tasks: [{task_key: t, notebook_task: {notebook_path: /t}}]}\n";
+  private static final String FOREIGN =
+      "\"resources.postgres_projects.db\":{\"__id__\":\"projects/db\",\"state\":{\"pg_version\":17},\"extra\":true}";
+
+  /** A job as the Databricks CLI leaves one. */
+  private String cliJob(String name, String more) {
+    return cloud
+        .call(
+            "POST",
+            "/api/2.2/jobs/create",
+            "{'name': '"
+                + name
+                + "', "
+                + more
+                + "'tasks': [{'task_key': 't', 'notebook_task': {'notebook_path': '/t'}}]}")
+        .path("job_id")
+        .asText();
+  }
+
+  private void directState(int serial, String entries) {
+    cloud.putFile(
+        STATE + "resources.json",
+        "{\"state_version\":2,\"cli_version\":\"1.13.0\",\"lineage\":\"L\",\"serial\":"
+            + serial
+            + ",\"state\":{"
+            + entries
+            + "}}");
+  }
+
+  private void terraformState(int serial, String id) {
+    cloud.putFile(
+        STATE + "terraform.tfstate",
+        """
+        {"version": 4, "lineage": "L", "serial": %d, "resources": [
+          {"mode": "data", "type": "databricks_job", "name": "etl", "instances": [{"attributes": {"id": "1"}}]},
+          {"mode": "managed", "type": "databricks_permissions", "name": "job_etl", "instances": [{"attributes": {"id": "/jobs/%s"}}]},
+          {"mode": "managed", "type": "databricks_mlflow_model", "name": "m", "instances": [{"attributes": {"id": "m"}}]},
+          {"mode": "managed", "type": "databricks_job", "name": "etl", "instances": [{"attributes": {"id": "%2$s"}}]}]}
+        """
+            .formatted(serial, id));
+  }
+
+  private static String entry(String key, String id, String sent) {
+    return "\"resources.jobs." + key + "\":{\"__id__\":\"" + id + "\",\"state\":{" + sent + "}}";
+  }
+
+  private JsonNode cliState() {
+    return Checkout.json(cloud.file("resources.json"));
+  }
+
+  @Test
+  void idsAreAdoptedFromResourcesJsonWhichStaysCurrent() {
+    String id = cliJob("etl", "'timeout_seconds': 60, ");
+    directState(4, entry("etl", id, "\"timeout_seconds\":60") + "," + FOREIGN);
+    assertThat(jobs(ETL).sheaf("summary").ok().out()).contains(id);
+
+    assertThat(jobs(ETL + "fresh: {name: fresh}").deploy().all())
+        .contains(
+            "adopted from the state of the Databricks CLI",
+            "- timeout_seconds",
+            "postgres_projects.db is in the state");
+
+    assertThat(cloud.objects("jobs")).hasSize(2).containsKey(id);
+    assertThat(cliState().path("lineage").asText() + cliState().path("serial")).isEqualTo("L5");
+    assertThat(cliState().at("/state/resources.jobs.fresh/__id__").asText())
+        .isEqualTo(cloud.job("fresh").path("job_id").asText());
+    assertThat(cloud.file("resources.json")).contains(FOREIGN);
+    checkout.converged();
+
+    jobs(ETL).deploy();
+    assertThat(cliState().path("state").has("resources.jobs.fresh")).isFalse();
+    checkout.sheaf("destroy", "--auto-approve").ok();
+    assertThat(cliState().path("state").toString()).isEqualTo("{" + FOREIGN + "}");
+  }
+
+  @Test
+  void idsAreAdoptedFromTerraformStateIfItIsTheNewer() {
+    String id = cliJob("etl", "");
+    directState(2, entry("etl", "1234", ""));
+    terraformState(7, id);
+
+    jobs(ETL).deploy();
+
+    assertThat(cloud.onlyId("jobs")).isEqualTo(id);
+    assertThat(cliState().path("serial").asInt()).isEqualTo(8);
+    assertThat(cliState().path("state").findValuesAsText("__id__"))
+        .containsExactlyInAnyOrder(id, "m");
+    checkout.converged();
+  }
+
+  @Test
+  void theTwoToolsCanTakeTurns() {
+    jobs(ETL).deploy();
+    String etl = cloud.onlyId("jobs");
+
+    // The CLI's turn: it resets our job, which drops the mark, and adds a job and a file.
+    cloud.call(
+        "POST",
+        "/api/2.2/jobs/reset",
+        "{'job_id': "
+            + cliState().at("/state/resources.jobs.etl/__id__").asText()
+            + ", 'new_settings': {'name': 'etl'}}");
+    String added = cliJob("added", "");
+    ObjectNode turn = (ObjectNode) cliState();
+    turn.put("serial", turn.path("serial").asInt() + 1)
+        .withObjectProperty("state")
+        .putObject("resources.jobs.added")
+        .put("__id__", added);
+    cloud.putFile(STATE + "resources.json", turn.toString());
+    cloud.putFile(ROOT + "/files/old.txt", "stale");
+    cloud.putFile(ROOT + "/precious.txt", "kept");
+    cloud.putFile(
+        STATE + "deployment.json",
+        "{\"version\":1,\"seq\":9,\"files\":[{\"local_path\":\"old.txt\"},{\"local_path\":\"../precious.txt\"}]}");
+
+    jobs(ETL + "added: {name: added}").deploy();
+
+    assertThat(cloud.objects("jobs")).containsOnlyKeys(etl, added);
+    assertThat(cloud.job("etl").at("/settings/tasks")).hasSize(1);
+    assertThat(cloud.sandbox().files())
+        .doesNotContainKey(ROOT + "/files/old.txt")
+        .containsKey(ROOT + "/precious.txt");
+    checkout.converged();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{\"state_version\":2,\"seri",
+        "{\"state_version\":9,\"serial\":1}",
+        "{\"state_version\":3,\"serial\":1,\"features\":{\"x\":{}}}",
+        "[]"
+      })
+  void aCliStateThatCannotBeReadStopsTheDeploy(String content) {
+    cloud.putFile(STATE + "resources.json", content);
+    jobs(ETL);
+
+    assertThat(
+            cloud.writesOf(
+                () ->
+                    assertThat(checkout.sheaf("deploy").failed().err())
+                        .contains(STATE + "resources.json")))
+        .isEmpty();
+  }
+
+  @Test
+  void aNamesakeIsAdoptedOnlyByBindAndLetGoByUnbind() {
+    String id = cliJob("etl", "'description': 'by hand', ");
+    assertThat(jobs(ETL).sheaf("plan").ok().all())
+        .contains("create   jobs.etl", "sheaf deployment bind jobs.etl " + id);
+    assertThat(checkout.sheaf("deployment", "bind", "etl", "404").failed().err())
+        .contains("nothing of kind jobs with the id 404");
+    assertThat(
+            cloud.writesOf(
+                () ->
+                    assertThat(checkout.sheaf("deployment", "bind", "etl", id).failed().out())
+                        .contains("- description")))
+        .isEmpty();
+
+    checkout.sheaf("deployment", "bind", "etl", id, "--auto-approve").ok();
+    checkout.deploy();
+    assertThat(cloud.onlyId("jobs")).isEqualTo(id);
+
+    checkout.sheaf("deployment", "unbind", "etl").ok();
+    assertThat(cloud.job("etl").path("settings").toString())
+        .contains("EDITABLE")
+        .doesNotContain("sheaf_owner", "BUNDLE");
+    assertThat(cliState().path("state")).isEmpty();
+    checkout.sheaf("destroy", "--auto-approve").ok();
+    assertThat(cloud.onlyId("jobs")).isEqualTo(id);
+  }
+
+  @Test
+  void aGeneratedJobIsTidyAndHasAnEmptyPlanOnceBound() {
+    ObjectNode settings =
+        Json.object()
+            .put("name", "Nightly: été #1")
+            .put("description", "two\nlines, ${var.x} and $${y}")
+            .put("novelty", true);
+    Stream.of("007", "1.10", "null", "True", "~", "0x1F", "", " x ", "a: b", "<<", "2026-01-01")
+        .forEach(
+            text -> settings.withObjectProperty("tags").put(text.isEmpty() ? "1" : text, text));
+    settings
+        .putArray("tasks")
+        .addObject()
+        .put("task_key", "t")
+        .putObject("notebook_task")
+        .put("notebook_path", "/Workspace/t");
+    settings.putObject("queue").put("enabled", false);
+    String id =
+        cloud
+            .sandbox()
+            .server()
+            .call("POST", "/api/2.2/jobs/create", settings)
+            .json()
+            .path("job_id")
+            .asText();
+    checkout.bundle("bundle: {name: tide}\ninclude: [resources/*.yml]\n");
+
+    checkout.sheaf("generate", "job", "--existing-job-id", id, "--bind").ok();
+
+    assertThat(checkout.read("resources/nightly_été_1.job.yml"))
+        .contains("      tasks:\n        - task_key: t\n", "raw:\n        novelty: true")
+        .doesNotContain("run_if", "format", "email_notifications", "source:");
+    checkout.sheaf("validate", "--strict").ok();
+    assertThat(checkout.sheaf("plan").ok().out())
+        .contains("Plan: 0 to add, 0 to change, 0 to delete, 1 unchanged")
+        .doesNotContain("jobs.");
+    assertThat(cloud.writesOf(checkout::deploy)).noneMatch(write -> write.contains("/jobs/"));
+    assertThat(checkout.sheaf("generate", "job", "--existing-job-id", id).failed().err())
+        .contains("--force");
+  }
+
+  @Test
+  void generateCanDownloadTheCode() {
+    cloud.putFile("/Workspace/t.py", Checkout.NOTEBOOK);
+    checkout.bundle("bundle: {name: tide}\n");
+
+    assertThat(
+            checkout
+                .sheaf(
+                    "generate",
+                    "job",
+                    "--existing-job-id",
+                    cliJob("etl", ""),
+                    "-s",
+                    "src",
+                    "--key",
+                    "k")
+                .ok()
+                .err())
+        .contains("does not include resources/k.job.yml");
+
+    assertThat(checkout.read("src/t.py")).isEqualTo(Checkout.NOTEBOOK);
+    assertThat(checkout.read("resources/k.job.yml")).contains("notebook_path: ../src/t.py");
+  }
+}

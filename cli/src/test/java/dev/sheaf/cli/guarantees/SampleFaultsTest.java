@@ -1,0 +1,62 @@
+package dev.sheaf.cli.guarantees;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sheaf.cli.support.Checkout;
+import dev.sheaf.cli.support.Cloud;
+import dev.sheaf.cli.support.Faults;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class SampleFaultsTest {
+  @TempDir Path scratch;
+
+  static Stream<Arguments> samples() throws IOException {
+    try (Stream<Path> folders = Files.list(Checkout.PROJECT.resolve("samples"))) {
+      return folders
+          .filter(folder -> Files.exists(folder.resolve("databricks.yml")))
+          .map(folder -> folder.getFileName().toString())
+          .sorted()
+          .flatMap(
+              sample -> Stream.of(Faults.Fault.values()).map(fault -> Arguments.of(sample, fault)))
+          .toList()
+          .stream();
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("samples")
+  void aFirstDeploySurvivesAFaultAtEveryRequest(String sample, Faults.Fault fault) {
+    Faults faults =
+        new Faults(
+            Cloud::new,
+            scratch,
+            checkout -> checkout.sample(sample),
+            (platform, request) -> true,
+            List.of("deploy", "-t", "prod"));
+
+    assertThat(faults.strike(fault)).isGreaterThan(20);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"KILLED_BEFORE", "KILLED_AFTER"})
+  void aDestroySurvivesAKillAtEveryWrite(Faults.Fault fault) {
+    Faults faults =
+        new Faults(
+            Cloud::new,
+            scratch,
+            checkout -> checkout.sample("ai-runtime").sheaf("deploy", "-t", "prod").ok(),
+            (platform, request) -> !request.method().equals("GET"),
+            List.of("destroy", "-t", "prod", "--auto-approve"));
+
+    assertThat(faults.strike(fault)).isGreaterThan(4);
+  }
+}

@@ -1,0 +1,82 @@
+package dev.sheaf.cli.guarantees;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.cli.support.Checkout;
+import dev.sheaf.cli.support.WorkspaceTest;
+import dev.sheaf.deployer.plan.SavedPlan;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class SavedPlanTest extends WorkspaceTest {
+  private Path plan;
+
+  @BeforeEach
+  void saved() throws IOException {
+    jobs("a: {name: a, description: '${var.note}'}\nb: {name: b}")
+        .edit("resources:", "variables: {note: {default: one}}\nresources:")
+        .write("f.txt", "1")
+        .deploy();
+    checkout.edit("name: b", "name: b2");
+    plan =
+        Files.writeString(
+            scratch.resolve("plan.json"), checkout.sheaf("plan", "-o", "json").ok().out());
+  }
+
+  private void refused(String message, String... more) {
+    String[] args =
+        Stream.concat(Stream.of("deploy", "--plan", plan.toString()), Stream.of(more))
+            .toArray(String[]::new);
+    assertThat(
+            cloud.writesOf(
+                () ->
+                    assertThat(checkout.sheaf(args).failed().err()).contains("plan.json", message)))
+        .isEmpty();
+  }
+
+  @Test
+  void itIsAppliedOnceFromAnyCheckout() {
+    another("ci").sheaf("deploy", "--plan", plan.toString()).ok();
+
+    assertThat(cloud.job("b2")).isNotNull();
+    refused("there has been another deploy");
+  }
+
+  @Test
+  void itIsRefusedWhenAnythingHasMoved() {
+    refused("variables have changed", "--var", "note=two");
+    checkout.write("f.txt", "2");
+    refused("files to upload have changed");
+    checkout.write("f.txt", "1");
+    cloud.editJob("a", "{'timeout_seconds': 3}");
+    refused("changed on the platform");
+  }
+
+  @Test
+  void itIsRefusedWhenEditedEvenWithANewChecksum() throws IOException {
+    String text = Files.readString(plan);
+    Files.writeString(plan, text.replace("\"b2\"", "\"harmless\""));
+    refused("changed after it was saved");
+    Files.writeString(
+        plan,
+        SavedPlan.withChecksum((ObjectNode) Checkout.json(Files.readString(plan))).toString());
+    refused("does not say what this deploy would do");
+    Files.writeString(plan, text.substring(0, text.length() / 2));
+    refused("cut short");
+    Files.writeString(plan, text.replace("\"format_version\": 1", "\"format_version\": 2"));
+    refused("newer Sheaf");
+  }
+
+  @Test
+  void oneFromTheSandboxIsRefusedByARealDeploy() throws IOException {
+    Files.writeString(plan, checkout.sheaf("plan", "-o", "json", "--sandbox").ok().out());
+
+    refused("It is for the sandbox");
+    checkout.sheaf("deploy", "--plan", plan.toString(), "--sandbox").ok();
+  }
+}

@@ -1,0 +1,159 @@
+package dev.sheaf.cli.guarantees;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sheaf.cli.support.Ran;
+import dev.sheaf.cli.support.WorkspaceTest;
+import dev.sheaf.sandbox.Reply;
+import java.io.IOException;
+import java.net.URLEncoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class SecretTest extends WorkspaceTest {
+  private static final String SECRET = "pl4nted/\"s3cret\" välue";
+  private static final String PASSWORD = "l1teral-pa55word";
+  private final StringBuilder printed = new StringBuilder();
+
+  @BeforeEach
+  void planted() {
+    checkout.env().put("BUNDLE_VAR_token", SECRET);
+    jobs("""
+        a:
+          name: a
+          description: key=${var.url}
+          tags: {pin: "${var.pin}"}
+          tasks:
+            - task_key: t
+              notebook_task: {notebook_path: /n, base_parameters: {token: "${var.token}"}}
+              new_cluster:
+                spark_version: 16.4.x-scala2.12
+                num_workers: 1
+                node_type_id: m
+                docker_image: {url: image, basic_auth: {username: u, password: "${var.registry}"}}
+        b: {name: b, description: "${resources.jobs.a.description}"}
+        """)
+        .edit(
+            "resources:\n",
+            """
+        variables:
+          token: {sensitive: true}
+          pin: {sensitive: true}
+          registry: {}
+          url: {default: "https://x/?t=${var.token}"}
+        resources:
+        """);
+    checkout.env().putAll(Map.of("BUNDLE_VAR_pin", "q7z", "BUNDLE_VAR_registry", PASSWORD));
+  }
+
+  private Ran run(String line) {
+    Ran ran = checkout.sheaf((line + " --debug").split(" "));
+    assertThat(ran.err()).doesNotContain("Internal error");
+    printed.append(ran.all());
+    return ran;
+  }
+
+  private void assertNothingLeaked() throws IOException {
+    cloud.sandbox().files().forEach((path, content) -> printed.append(new String(content, UTF_8)));
+    try (Stream<Path> files = Files.walk(checkout.directory())) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        printed.append(new String(Files.readAllBytes(file), UTF_8));
+      }
+    }
+    assertThat(printed.toString())
+        .contains("[redacted]")
+        .doesNotContain(
+            "pl4nted", "s3cret", "r0tated", "0utsider", "q7z", PASSWORD, cloud.sandbox().token());
+  }
+
+  @Test
+  void aPlantedSecretReachesThePlatformAndNothingElse() throws IOException {
+    Stream.of(
+            "validate",
+            "validate -o json",
+            "compile",
+            "plan",
+            "plan -o json",
+            "deploy --log-file log.txt",
+            "summary -o json",
+            "run a",
+            "submit a -o json")
+        .forEach(line -> run(line).ok());
+    assertThat(cloud.job("b").at("/settings/description").asText())
+        .isEqualTo("key=https://x/?t=" + SECRET);
+    run("plan -o json").ok();
+    run("destroy --auto-approve").ok();
+
+    assertNothingLeaked();
+  }
+
+  @Test
+  void aChangedSecretIsNoticedButNotShown() throws IOException {
+    run("deploy").ok();
+    checkout.converged().env().put("BUNDLE_VAR_token", "r0tated-value");
+    cloud.editJob("b", "{'description': '0utsider'}");
+
+    assertThat(run("plan").ok().out())
+        .contains("base_parameters.token  \"[redacted]\" -> \"[redacted]\"", "2 to change");
+    run("plan -o json").ok();
+    run("deploy").ok();
+    assertThat(cloud.job("a").toString()).contains("r0tated-value");
+    checkout.converged();
+
+    jobs("a: {name: a}");
+    run("plan -o json").ok();
+    run("deploy").ok();
+    assertNothingLeaked();
+  }
+
+  @Test
+  void anErrorThatQuotesTheRequestIsMasked() throws IOException {
+    checkout.edit("      tags: {pin: \"${var.pin}\"}\n", "");
+    cloud.intercept(
+        (request, service) ->
+            request.path().endsWith("/jobs/create")
+                ? Reply.error(
+                    400,
+                    "BAD",
+                    "bad: "
+                        + request.json()
+                        + " "
+                        + URLEncoder.encode(SECRET, UTF_8)
+                        + " "
+                        + request.header("Authorization").orElseThrow())
+                : service.get());
+
+    assertThat(run("deploy -o json").failed().err()).contains("cannot create jobs.a: bad: ");
+
+    assertNothingLeaked();
+  }
+
+  @Test
+  void theSandboxStoresNoSensitiveValueAndStillConverges() throws IOException {
+    checkout
+        .edit("registry: {}", "registry: {sensitive: true}")
+        .edit("      tags: {pin: \"${var.pin}\"}\n", "");
+    run("deploy --sandbox").ok();
+    checkout.converged("--sandbox").env().put("BUNDLE_VAR_token", "r0tated-value");
+    run("deploy --sandbox").ok();
+    checkout.converged("--sandbox");
+
+    assertNothingLeaked();
+  }
+
+  @Test
+  void aValueThatBecomesSensitiveLeavesTheState() {
+    checkout.edit("token: {sensitive: true}", "token: {}").deploy();
+    assertThat(cloud.file("sheaf-state.json")).contains("pl4nted");
+
+    checkout.edit("token: {}", "token: {sensitive: true}").deploy();
+
+    assertThat(cloud.file("sheaf-state.json") + cloud.file("resources.json"))
+        .doesNotContain("pl4nted");
+  }
+}

@@ -1,0 +1,127 @@
+package dev.sheaf.cli.support;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sheaf.sandbox.Interceptor;
+import dev.sheaf.sandbox.Reply;
+import dev.sheaf.sandbox.Request;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiPredicate;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/**
+ * Fails each request of a command in turn, finishes the work from a clean directory, and expects
+ * exactly what an undisturbed run leaves.
+ *
+ * @param before brings a fresh platform to where the command starts, and leaves its bundle in place
+ * @param counted picks the requests to fail
+ */
+public record Faults(
+    Supplier<Imitation> platforms,
+    Path scratch,
+    Consumer<Checkout> before,
+    BiPredicate<Imitation, Request> counted,
+    List<String> command) {
+  /** How a request fails. */
+  public enum Fault {
+    /** Refused with a 503; the process lives on. */
+    UNAVAILABLE(false, false),
+    /** Carried out, but its reply is lost; the process lives on. */
+    REPLY_LOST(true, false),
+    /** The process dies just before it arrives. */
+    KILLED_BEFORE(false, true),
+    /** The process dies just after it is carried out. */
+    KILLED_AFTER(true, true);
+
+    private final boolean applied;
+    private final boolean fatal;
+
+    Fault(boolean applied, boolean fatal) {
+      this.applied = applied;
+      this.fatal = fatal;
+    }
+
+    /** Fails the request with this number, counted from 0 among those picked. */
+    public Interceptor at(int number, Predicate<Request> picked, AtomicBoolean struck) {
+      AtomicInteger seen = new AtomicInteger();
+      return (request, service) -> {
+        if (fatal && struck.get()) {
+          // A dead process has no effect, and a refusal ends this live one the soonest.
+          return Reply.error(400, "DEAD", "the process is gone");
+        }
+        if (!picked.test(request) || seen.getAndIncrement() != number) {
+          return service.get();
+        }
+        struck.set(true);
+        if (!applied) {
+          return Reply.error(503, "TEMPORARILY_UNAVAILABLE", "try later");
+        }
+        service.get();
+        return Reply.DROP;
+      };
+    }
+  }
+
+  /** A clock by which any lock that was left behind has expired. */
+  public static Clock later(int round) {
+    return Clock.offset(Clock.systemUTC(), Duration.ofMinutes(10L * round));
+  }
+
+  /** Runs through every request, and gives how many there were. */
+  public int strike(Fault fault) {
+    List<String> expected;
+    try (Imitation platform = platforms.get()) {
+      prepare(platform, "undisturbed").sheaf(command.toArray(String[]::new)).ok();
+      expected = platform.contents();
+    }
+    int number = 0;
+    while (strike(fault, number, expected)) {
+      number++;
+    }
+    return number;
+  }
+
+  private boolean strike(Fault fault, int number, List<String> expected) {
+    try (Imitation platform = platforms.get()) {
+      Checkout first = prepare(platform, fault + "-" + number);
+      AtomicBoolean struck = new AtomicBoolean();
+      platform.intercept(fault.at(number, request -> counted.test(platform, request), struck));
+      Ran disturbed = first.sheaf(command.toArray(String[]::new));
+      platform.intercept(Interceptor.NONE);
+      String story =
+          fault + " at request " + number + ", after which Sheaf printed:\n" + disturbed.all();
+      assertThat(disturbed.err()).as(story).doesNotContain("Internal error");
+      if (!fault.fatal) {
+        assertThat(disturbed.status()).as(story).isZero();
+      }
+      Checkout second =
+          new Checkout(
+                  first.directory().resolveSibling(first.directory().getFileName() + "-clean"),
+                  platform)
+              .copy(first.directory())
+              .at(later(1));
+      Ran finished = second.sheaf(command.toArray(String[]::new));
+      assertThat(finished.status()).as("%s%nand then:%n%s", story, finished.all()).isZero();
+      assertThat(platform.contents())
+          .as("%s%nand then:%n%s", story, finished.all())
+          .isEqualTo(expected);
+      assertThat(second.sheaf(command.toArray(String[]::new)).ok().out())
+          .as(story)
+          .containsPattern("^(No changes|Nothing to destroy)");
+      return struck.get();
+    }
+  }
+
+  private Checkout prepare(Imitation platform, String name) {
+    Checkout checkout = new Checkout(scratch.resolve(name), platform);
+    before.accept(checkout);
+    return checkout;
+  }
+}

@@ -1,0 +1,23 @@
+package dev.sheaf.cli.support;
+
+import dev.sheaf.sandbox.Interceptor;
+import dev.sheaf.sandbox.Request;
+import java.util.List;
+import java.util.Map;
+
+/** A platform that tests can disturb and inspect. One of these is all that {@link Faults} needs. */
+public interface Imitation extends AutoCloseable {
+  /** The variables that point Sheaf at it. */
+  Map<String, String> env();
+
+  void intercept(Interceptor interceptor);
+
+  /** Every object and file but the state, less what differs between two equal deploys. */
+  List<String> contents();
+
+  /** Whether a request is for the state, the lock or a file, rather than for a resource. */
+  boolean isBookkeeping(Request request);
+
+  @Override
+  void close();
+}

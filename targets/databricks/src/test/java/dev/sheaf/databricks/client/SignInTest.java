@@ -1,0 +1,156 @@
+package dev.sheaf.databricks.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.databricks.sdk.core.http.Response;
+import dev.sheaf.model.Origin;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.deploy.ConnectionSettings;
+import dev.sheaf.model.deploy.Retrier;
+import java.io.ByteArrayInputStream;
+import java.net.Proxy;
+import java.net.URI;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SignInTest {
+  private static final String AZURE_HOST = "https://adb-1.2.azuredatabricks.net";
+
+  private final List<String> sent = new ArrayList<>();
+  private final List<String> secrets = new ArrayList<>();
+
+  private final Retrier direct =
+      new Retrier() {
+        @Override
+        public <T> T repeatable(Supplier<T> request) {
+          return request.get();
+        }
+
+        @Override
+        public <T> T once(Supplier<T> request) {
+          return request.get();
+        }
+
+        @Override
+        public void pause(Duration duration) {}
+      };
+
+  /** Signs in with every request answered in memory: nothing is dialled. */
+  private Credentials signIn(Map<String, String> env) {
+    ConnectionSettings settings =
+        new ConnectionSettings(
+            Value.Obj.empty(new Origin.Given("test")),
+            env,
+            Optional.empty(),
+            direct,
+            line -> {},
+            secrets::add);
+    return SignIn.to(
+        settings,
+        request -> {
+          sent.add(request.getUrl() + " " + request.getBodyString());
+          String token =
+              "{\"access_token\": \"fake-"
+                  + sent.size()
+                  + "\", \"token_type\": \"Bearer\", \"expires_in\": 3600}";
+          return new Response(
+              request,
+              request.getUri().toURL(),
+              request.getUrl().endsWith("/token") ? 200 : 404,
+              "",
+              Map.of(),
+              new ByteArrayInputStream(token.getBytes(UTF_8)));
+        });
+  }
+
+  @Test
+  void anAzureServicePrincipalGetsItsTokensFromEntra() {
+    Credentials credentials =
+        signIn(
+            Map.of(
+                "DATABRICKS_HOST",
+                AZURE_HOST,
+                "ARM_CLIENT_ID",
+                "app",
+                "ARM_CLIENT_SECRET",
+                "fake-secret",
+                "ARM_TENANT_ID",
+                "tenant",
+                "DATABRICKS_WORKSPACE_ID",
+                "1"));
+
+    Map<String, String> headers = credentials.headers().get();
+
+    assertThat(sent)
+        .filteredOn(request -> request.contains("fake-secret"))
+        .hasSize(2)
+        .allMatch(
+            request ->
+                request.startsWith("https://login.microsoftonline.com/tenant/oauth2/token "));
+    assertThat(headers)
+        .containsEntry("Authorization", "Bearer fake-2")
+        .containsEntry("X-Databricks-Azure-SP-Management-Token", "fake-3")
+        .containsEntry("X-Databricks-Workspace-Id", "1");
+    assertThat(secrets).contains("fake-secret", "fake-2", "fake-3");
+  }
+
+  @Test
+  void aHostIsReadAsPeoplePasteIt() {
+    assertThat(
+            signIn(
+                    Map.of(
+                        "DATABRICKS_HOST",
+                        "ADB-1.2.azuredatabricks.net/browse?o=1",
+                        "DATABRICKS_TOKEN",
+                        "fake"))
+                .host())
+        .hasToString(AZURE_HOST);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "http://example.com",
+        "http://127.0.0.1.example.com",
+        "http://localhost@example.com"
+      })
+  void credentialsTravelInClearOnlyToLoopback(String host) {
+    assertThatThrownBy(
+            () ->
+                signIn(
+                    Map.of(
+                        "DATABRICKS_HOST",
+                        host,
+                        "DATABRICKS_CLIENT_ID",
+                        "id",
+                        "DATABRICKS_CLIENT_SECRET",
+                        "fake-secret")))
+        .hasMessageContaining("in clear");
+
+    assertThat(sent).noneMatch(request -> request.contains("token"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "https://a.example.com, DIRECT",
+    "https://notexample.com, HTTP",
+    "http://127.0.0.1, DIRECT"
+  })
+  void theProxyIsUsedForHttpsUnlessTheHostIsExempt(String url, Proxy.Type expected) {
+    EnvironmentProxy proxy =
+        new EnvironmentProxy(
+            Map.of("https_proxy", "proxy.invalid:3128", "NO_PROXY", "other, .example.com"));
+
+    assertThat(proxy.select(URI.create(url)).get(0).type()).isEqualTo(expected);
+  }
+}
