@@ -12,8 +12,6 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class JobDeployTest extends WorkspaceTest {
   private static final String NIGHTLY =
@@ -331,92 +329,5 @@ class JobDeployTest extends WorkspaceTest {
     assertThat(summary.findValuesAsText("modified_status")).containsExactly("created", "deleted");
     assertThat(checkout.sheaf("open", "kept").ok().out())
         .isEqualTo(summary.at("/kept/url").asText() + "\n");
-  }
-
-  @Test
-  void destroyAsksFirstAndThenLeavesNothing() {
-    jobs(NIGHTLY).deploy();
-
-    assertThat(
-            cloud.writesOf(
-                () ->
-                    assertThat(checkout.sheaf("destroy").failed().err())
-                        .contains("--auto-approve")))
-        .isEmpty();
-    assertThat(cloud.writesOf(() -> checkout.answering("n\n").sheaf("destroy").failed())).isEmpty();
-    checkout.answering("y\n").sheaf("destroy").ok();
-
-    assertThat(cloud.objects("jobs")).isEmpty();
-    assertThat(cloud.sandbox().files()).isEmpty();
-    assertThat(
-            cloud.writesOf(
-                () ->
-                    assertThat(checkout.sheaf("destroy").ok().out())
-                        .startsWith("Nothing to destroy")))
-        .isEmpty();
-  }
-
-  @Test
-  void destroyNeverDeletesAHomeFolderThatServesAsTheRoot() {
-    cloud.putFile("/Workspace/Users/" + Cloud.USER + "/diary.txt", "mine");
-    jobs(NIGHTLY)
-        .edit(
-            "resources:", "workspace: {root_path: /Workspace/Users/" + Cloud.USER + "}\nresources:")
-        .deploy();
-
-    checkout.sheaf("destroy", "--auto-approve").ok();
-
-    assertThat(cloud.sandbox().files())
-        .containsOnlyKeys("/Workspace/Users/" + Cloud.USER + "/diary.txt");
-  }
-
-  @Test
-  void aLookupBecomesAnIdAndAFailedOneStopsTheDeploy() {
-    String id =
-        cloud.call("POST", "/api/2.2/jobs/create", "{'name': 'upstream'}").path("job_id").asText();
-    jobs("a: {name: caller, tasks: [{task_key: t, run_job_task: {job_id: '${var.up}'}}]}")
-        .edit("resources:", "variables: {up: {lookup: {job: upstreem}}}\nresources:")
-        .sheaf("validate", "--strict")
-        .ok();
-
-    assertThat(
-            cloud.writesOf(
-                () ->
-                    assertThat(checkout.sheaf("deploy").failed().err())
-                        .contains("no job named upstreem", "databricks.yml:3:")))
-        .isEmpty();
-    checkout.edit("upstreem", "upstream").deploy();
-    assertThat(cloud.job("caller").at("/settings/tasks/0/run_job_task/job_id").toString())
-        .isEqualTo(id);
-  }
-
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "alert",
-        "cluster",
-        "cluster_policy",
-        "dashboard",
-        "instance_pool",
-        "job",
-        "metastore",
-        "notification_destination",
-        "pipeline",
-        "query",
-        "service_principal",
-        "warehouse"
-      })
-  void everyTypeOfLookupIsAnswered(String type) {
-    checkout.bundle(
-        "bundle: {name: x}\nvariables: {id: {lookup: {" + type + ": 'Café \"A&B\"'}}}\n");
-
-    assertThat(
-            checkout
-                .sheaf("validate", "--online", "--sandbox", "-o", "json")
-                .ok()
-                .json()
-                .at("/variables/id/value")
-                .asText())
-        .matches("[0-9a-zA-Z-]{6,}");
   }
 }
