@@ -13,6 +13,8 @@ public enum Trait {
    * says nothing of the fields inside it.
    */
   NEVER_FILLED,
+  /** Others set it too, and it is ours to manage only while the bundle sets it. */
+  OPT_IN,
   /** It is never returned. */
   WRITE_ONLY,
   /** It is returned in a form that cannot be compared with what was sent. */

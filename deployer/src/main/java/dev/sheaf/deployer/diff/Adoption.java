@@ -67,7 +67,9 @@ public record Adoption(DeployRules rules) {
               hints.getOrDefault(step, missing));
       if (!(step instanceof FieldPath.Field field)) {
         // The bundle sets the list, so an item too many is a difference.
-        items.add(child.isMissingNode() ? liveChild : child);
+        if (!child.isMissingNode() || !rules.has(Trait.OPT_IN, path.then(step))) {
+          items.add(child.isMissingNode() ? liveChild : child);
+        }
       } else if (!child.isMissingNode()) {
         fields.set(field.name(), child);
       }

@@ -27,6 +27,7 @@ public record Comparison(
         differ.between(readBack, live, Differ.Tolerance.READINGS).stream()
             .filter(drift -> !rules.has(Trait.VOLATILE, drift.path()))
             .map(Difference::path)
+            .filter(drift -> !rules.has(Trait.OPT_IN, drift) || !drift.in(wanted).isMissingNode())
             .toList();
     List<Change> changes = new ArrayList<>();
     for (FieldPath edit : edits) {
