@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -91,6 +92,17 @@ public record WriteCheck(List<FieldPath> ignored, List<FieldPath> altered, List<
 
   private static boolean echoes(
       DeployRules rules, FieldPath leaf, JsonNode wanted, JsonNode after) {
-    return new Differ(rules).same(leaf, leaf.in(wanted), leaf.in(after), Differ.Tolerance.ECHO);
+    // An item of an unordered list may come back anywhere, so the whole list is compared.
+    FieldPath place =
+        IntStream.range(1, leaf.steps().size())
+            .mapToObj(length -> new FieldPath(leaf.steps().subList(0, length)))
+            .filter(holder -> rules.has(Trait.UNORDERED, holder))
+            .findFirst()
+            .orElse(leaf);
+    return Stream.of(leaf, place)
+        .anyMatch(
+            path ->
+                new Differ(rules)
+                    .same(path, path.in(wanted), path.in(after), Differ.Tolerance.ECHO));
   }
 }
