@@ -14,17 +14,20 @@ public sealed interface MarkSlot {
   void put(ObjectNode fields, String mark);
 
   /** An entry in a map of tags. */
-  record TagMap(String pointer) implements MarkSlot {
+  record TagMap(String pointer, String key) implements MarkSlot {
+    public TagMap(String pointer) {
+      this(pointer, OwnerMark.KEY);
+    }
+
     @Override
     public String take(ObjectNode fields) {
-      JsonNode mark =
-          fields.at(pointer) instanceof ObjectNode tags ? tags.remove(OwnerMark.KEY) : null;
+      JsonNode mark = fields.at(pointer) instanceof ObjectNode tags ? tags.remove(key) : null;
       return mark == null ? "" : mark.asText();
     }
 
     @Override
     public void put(ObjectNode fields, String mark) {
-      fields.withObject(pointer).put(OwnerMark.KEY, mark);
+      fields.withObject(pointer).put(key, mark);
     }
   }
 
