@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** Starts runs of one kind. */
 public interface Runner {
@@ -47,8 +48,12 @@ public interface Runner {
   /** The flags that it understands. */
   Set<String> flags();
 
-  /** Runs a deployed object. */
-  Run start(Resource resource, Live deployed, Options options);
+  /**
+   * Runs a deployed object.
+   *
+   * @param payload gives its payload, with the ids of deployed resources filled in
+   */
+  Run start(Resource resource, Live deployed, Supplier<ObjectNode> payload, Options options);
 
   /**
    * Runs a resource once without saving it.

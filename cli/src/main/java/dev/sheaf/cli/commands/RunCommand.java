@@ -4,6 +4,7 @@ import dev.sheaf.cli.render.RunReport;
 import dev.sheaf.cli.session.Online;
 import dev.sheaf.cli.session.Session;
 import dev.sheaf.deployer.plan.Destination;
+import dev.sheaf.deployer.plan.Payload;
 import dev.sheaf.model.Address;
 import dev.sheaf.model.Diagnostic;
 import dev.sheaf.model.Reference;
@@ -12,6 +13,7 @@ import dev.sheaf.model.Value;
 import dev.sheaf.model.compile.Shell;
 import dev.sheaf.model.deploy.CancelledException;
 import dev.sheaf.model.deploy.CompiledBundle;
+import dev.sheaf.model.deploy.Resource;
 import dev.sheaf.model.deploy.Run;
 import dev.sheaf.model.deploy.Runner;
 import java.nio.file.Path;
@@ -19,6 +21,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -75,9 +78,14 @@ public final class RunCommand extends BundleCommand {
     }
     Runner runner = online.connection().runner(address.kind()).orElseThrow();
     Runner.Options options = RunFlags.given(spec, session, address, runner.flags());
+    Resource resource = Addresses.resource(bundle, address);
+    Deployed deployed = new Deployed(destination);
     Run run =
         runner.start(
-            Addresses.resource(bundle, address), new Deployed(destination).live(address), options);
+            resource,
+            deployed.live(address),
+            () -> Payload.of(resource, other -> Optional.of(deployed.live(other))).json(),
+            options);
     try {
       return new RunReport(session.out(), json, address).follow(run, !noWait);
     } catch (CancelledException e) {

@@ -14,6 +14,7 @@ import dev.sheaf.model.deploy.Runner;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Supplier;
 
 /** Starts runs of jobs. */
 public record JobRunner(Api api) implements Runner {
@@ -23,7 +24,8 @@ public record JobRunner(Api api) implements Runner {
   }
 
   @Override
-  public Run start(Resource resource, Live deployed, Options options) {
+  public Run start(
+      Resource resource, Live deployed, Supplier<ObjectNode> payload, Options options) {
     ObjectNode body =
         JobClient.naming("job_id", deployed.id())
             .setAll(RunParameters.of(deployed.fields(), options));
