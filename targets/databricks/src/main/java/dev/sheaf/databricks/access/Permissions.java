@@ -30,7 +30,7 @@ public record Permissions(Api api, String type, Function<Live, String> objectId)
   public static final String PART = "permissions";
 
   private static final String LIST = "access_control_list";
-  private static final String[] PRINCIPALS = {"user_name", "group_name", "service_principal_name"};
+  static final String[] PRINCIPALS = {"user_name", "group_name", "service_principal_name"};
 
   public static final DeployRules RULES =
       DeployRules.builder()

@@ -1,7 +1,9 @@
 package dev.sheaf.databricks.online;
 
+import dev.sheaf.databricks.access.Grants;
 import dev.sheaf.databricks.access.Permissions;
 import dev.sheaf.databricks.client.Api;
+import dev.sheaf.databricks.rest.RestKind;
 import dev.sheaf.model.Value;
 import dev.sheaf.model.deploy.DeployRules;
 import dev.sheaf.model.deploy.Live;
@@ -32,6 +34,11 @@ public record Deployable(
     return new Deployable(rules, payload, client, id -> "", Optional.empty(), Map.of());
   }
 
+  public static Deployable of(RestKind kind) {
+    return of(kind.rules(), body -> kind.payload(apiFields(body), body), kind::client)
+        .shownAt(kind::page);
+  }
+
   /** A body without the fields that are Sheaf's to act on. */
   public static Value.Obj apiFields(Value body) {
     return ((Value.Obj) body).without("permissions", "grants", "lifecycle", "platform");
@@ -49,6 +56,14 @@ public record Deployable(
     Map<String, Deployable> all = new TreeMap<>(attachments);
     all.put(field, attachment);
     return new Deployable(rules, payload, client, page, runner, all);
+  }
+
+  public Deployable withGrants(String type) {
+    return attaching(Grants.PART, of(Grants.RULES, Grants::payload, api -> new Grants(api, type)));
+  }
+
+  public Deployable withPermissions(String type) {
+    return withPermissions(type, Live::id);
   }
 
   public Deployable withPermissions(String type, Function<Live, String> objectId) {

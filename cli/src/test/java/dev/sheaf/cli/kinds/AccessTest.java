@@ -1,0 +1,97 @@
+package dev.sheaf.cli.kinds;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sheaf.cli.support.Cloud;
+import dev.sheaf.model.Json;
+import dev.sheaf.sandbox.Reply;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Grants, and the ACLs of secret scopes. */
+class AccessTest extends KindTest {
+  private static final String GRANTS = "/api/2.1/unity-catalog/permissions/schema/main.sea";
+  private static final String SCHEMA = "schemas:\n  it:\n    catalog_name: main\n    name: sea\n";
+  private static final String READERS =
+      "    grants: [{principal: readers, privileges: [USE_SCHEMA, SELECT]}]\n";
+
+  @Test
+  void showsAndRevokesAGrantThatTheBundleDoesNotList() {
+    resources(SCHEMA).deploy();
+    cloud.call(
+        "PATCH",
+        GRANTS,
+        "{'changes': [{'principal': 'visitors', 'add': ['MODIFY']}, {'principal': 'readers', 'add': ['MANAGE']}]}");
+    checkout.converged();
+
+    assertThat(resources(SCHEMA + READERS).sheaf("plan").ok().out()).contains("visitors", "MANAGE");
+    settle();
+    assertThat(granted()).containsExactly("readers SELECT", "readers USE_SCHEMA");
+  }
+
+  @Test
+  void movesToAndFromAllPrivileges() {
+    resources(SCHEMA + READERS).deploy();
+    checkout.edit("USE_SCHEMA, SELECT", "ALL_PRIVILEGES, SELECT");
+    settle();
+    assertThat(granted()).containsExactly("readers ALL_PRIVILEGES", "readers SELECT");
+    checkout.edit("ALL_PRIVILEGES, SELECT", "USE_SCHEMA, SELECT, MODIFY");
+    settle();
+    assertThat(granted()).containsExactly("readers MODIFY", "readers SELECT", "readers USE_SCHEMA");
+  }
+
+  @Test
+  void joinsTheGrantsOfOnePrincipalAndKeepsThemWhenTheListGoes() {
+    resources(
+        SCHEMA
+            + "    grants: [{principal: readers, privileges: [SELECT]}, {principal: readers, privileges: [use schema, SELECT]}]");
+    settle();
+    resources(SCHEMA);
+    settle();
+    assertThat(granted()).containsExactly("readers SELECT", "readers USE_SCHEMA");
+  }
+
+  @Test
+  void leavesTheDeployerInChargeOfAScope() {
+    KindCases.of("secret_scopes").writeTo(checkout);
+    settle();
+    checkout.edit("group_name: harbour", "group_name: pilots");
+    settle();
+    assertThat(cloud.call("GET", "/api/2.0/secrets/acls/list?scope=first", null).path("items"))
+        .extracting(acl -> acl.path("principal").asText() + " " + acl.path("permission").asText())
+        .containsExactlyInAnyOrder(Cloud.USER + " MANAGE", "readers READ", "pilots WRITE");
+  }
+
+  @Test
+  void failsIfAnAclIsNotReallyRevoked() {
+    KindCases.of("secret_scopes").writeTo(checkout).deploy();
+    cloud.intercept(
+        (request, service) ->
+            request.path().endsWith("acls/delete")
+                ? Reply.json(200, Json.object())
+                : service.get());
+    assertThat(
+            checkout
+                .edit("- {group_name: harbour, level: WRITE}", "")
+                .sheaf("deploy")
+                .failed()
+                .err())
+        .contains("did not revoke");
+    checkout.sheaf("plan", "--detailed-exitcode").expect(2);
+  }
+
+  private List<String> granted() {
+    return cloud
+        .call("GET", GRANTS, null)
+        .path("privilege_assignments")
+        .valueStream()
+        .flatMap(
+            entry ->
+                entry
+                    .path("privileges")
+                    .valueStream()
+                    .map(privilege -> entry.path("principal").asText() + " " + privilege.asText()))
+        .sorted()
+        .toList();
+  }
+}

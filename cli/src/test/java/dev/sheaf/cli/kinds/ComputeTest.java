@@ -1,0 +1,131 @@
+package dev.sheaf.cli.kinds;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.cli.support.Checkout;
+import dev.sheaf.sandbox.Interceptor;
+import dev.sheaf.sandbox.Request;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What starts, stops and takes time to provision. */
+class ComputeTest extends KindTest {
+  private static final String CLUSTER =
+      "clusters:\n  it: {cluster_name: tide, spark_version: 16.4.x-scala2.12, node_type_id: m5.large, num_workers: 2}\n";
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      clusters       | spark_version: 16.4.x-scala2.12, node_type_id: m5.large, num_workers: 1 | RUNNING | TERMINATED | 2.1/clusters/delete
+      sql_warehouses | name: tide, cluster_size: Small                                          | RUNNING | STOPPED    | 2.0/sql/warehouses/{id}/stop
+      apps           | name: tide, source_code_path: app                                        | ACTIVE  | STOPPED    | 2.0/apps/{id}/stop
+      """)
+  void keepsItStartedOrStoppedOnlyIfTheBundleSays(
+      String kind, String fields, String on, String off, String stop) {
+    resources(kind + ":\n  it: {" + fields + ", lifecycle: {started: false}}")
+        .write("app/app.py", "pass\n");
+    assertThat(resourceWrites(() -> settle()))
+        .noneMatch(
+            request ->
+                request.toString().contains("lifecycle")
+                    || (request.body().length > 0 && request.json().has("lifecycle")));
+    assertThat(state(kind)).isEqualTo(off);
+
+    checkout.edit("started: false", "started: true");
+    AtomicBoolean lost = loseReply("POST", "/start");
+    assertThat(resourceWrites(() -> settle()))
+        .noneMatch(request -> request.path().matches(".*/(edit|update)"));
+    assertThat(lost).isTrue();
+    assertThat(state(kind)).isEqualTo(on);
+
+    String id = cloud.onlyId(kind);
+    Runnable stopIt =
+        () ->
+            cloud.call("POST", "/api/" + stop.replace("{id}", id), "{'cluster_id': '" + id + "'}");
+    stopIt.run();
+    assertThat(checkout.sheaf("plan", "--detailed-exitcode").expect(2).out())
+        .contains("lifecycle.started");
+    settle();
+    assertThat(state(kind)).isEqualTo(on);
+
+    checkout.edit(", lifecycle: {started: true}", "");
+    settle();
+    stopIt.run();
+    checkout.converged();
+  }
+
+  @Test
+  void resizesARunningClusterWithoutARestart() {
+    resources(CLUSTER).deploy();
+    checkout.edit("num_workers: 2", "autoscale: {min_workers: 1, max_workers: 4}");
+    assertThat(resourceWrites(() -> settle()))
+        .extracting(Request::path)
+        .containsExactly("/api/2.1/clusters/resize");
+  }
+
+  @Test
+  void anEditWaitsOutTheRestartThatItsLostAttemptBegan() {
+    resources(CLUSTER).deploy();
+    AtomicBoolean lost = loseReply("POST", "/edit");
+    assertThat(checkout.edit("m5.large", "m5.xlarge").sheaf("plan").ok().out())
+        .contains("restarts it");
+    settle();
+    assertThat(lost).isTrue();
+    assertThat(state("clusters")).isEqualTo("RUNNING");
+  }
+
+  @Test
+  void anEditLeavesAStoppedWarehouseStopped() {
+    KindCases.of("sql_warehouses").writeTo(checkout).deploy();
+    cloud.call("POST", "/api/2.0/sql/warehouses/" + cloud.onlyId("sql_warehouses") + "/stop", null);
+    checkout.edit("Small", "Large");
+    settle();
+    assertThat(state("sql_warehouses")).isEqualTo("STOPPED");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      clusters                | clusters/get        | {"state": "TERMINATED", "state_message": "no quota"}
+      sql_warehouses          | sql/warehouses/     | {"state": "STOPPED", "health": {"summary": "no quota"}}
+      apps                    | apps/first          | {"compute_status": {"state": "ERROR", "message": "no quota"}}
+      quality_monitors        | /monitor            | {"status": "MONITOR_STATUS_FAILED", "latest_monitor_failure_msg": "no quota"}
+      model_serving_endpoints | serving-endpoints/t | {"state": {"config_update": "UPDATE_FAILED"}, "pending_config": {"served_entities": [{"state": {"deployment_state_message": "no quota"}}]}}
+      """)
+  void aFailedProvisioningGivesItsReasonAndTheNextDeployFinishes(
+      String kind, String path, String failure) {
+    rewriteReads(path, answer -> answer.setAll((ObjectNode) Checkout.json(failure)));
+    assertThat(KindCases.of(kind).writeTo(checkout).sheaf("deploy").failed().err())
+        .contains("no quota");
+    String id = cloud.onlyId(kind);
+    cloud.intercept(Interceptor.NONE);
+    settle();
+    assertThat(cloud.onlyId(kind)).isEqualTo(id);
+  }
+
+  @Test
+  void aWaitEnds() {
+    rewriteReads("clusters/get", cluster -> cluster.put("state", "PENDING"));
+    assertThat(resources(CLUSTER).sheaf("deploy").failed().err())
+        .contains("gave up waiting", "30 minutes");
+  }
+
+  @Test
+  void aPoolsMarkCannotClashWithThatOfItsClusters() {
+    KindCases.of("instance_pools").writeTo(checkout).deploy();
+    assertThat(only("instance_pools").path("custom_tags").fieldNames())
+        .toIterable()
+        .containsExactly("sheaf_pool_owner");
+  }
+
+  private String state(String kind) {
+    return only(kind).at(kind.equals("apps") ? "/compute_status/state" : "/state").asText();
+  }
+}

@@ -1,0 +1,56 @@
+package dev.sheaf.databricks.resources;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.databricks.client.Api;
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.SheafException;
+import dev.sheaf.model.deploy.Live;
+import dev.sheaf.model.deploy.Resource;
+import dev.sheaf.model.deploy.Run;
+import dev.sheaf.model.deploy.Runner;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** Starts an app, and deploys its code. */
+public record AppRunner(Api api) implements Runner {
+  @Override
+  public Set<String> flags() {
+    return Set.of("restart");
+  }
+
+  @Override
+  public Run start(
+      Resource resource, Live deployed, Supplier<ObjectNode> payload, Options options) {
+    if (!options.arguments().isEmpty()) {
+      throw new SheafException(
+          Diagnostic.error("usage", "an app takes no arguments").fixBy("Set its config.command."));
+    }
+    ObjectNode app = payload.get();
+    Apps apps = new Apps(api, Apps.KIND);
+    if (options.has("restart")) {
+      options.progress().accept("stopping " + deployed.id());
+      apps.halt(deployed.id());
+    }
+    options.progress().accept("starting " + deployed.id() + " and deploying its code");
+    String deployment = apps.deployCode(deployed.id(), app);
+    // An app may get its address only once it has compute.
+    String url = apps.read(deployed.id()).orElse(deployed).outputs().path("url").asText();
+    return new Deployment(apps, deployed.id(), deployment, url);
+  }
+
+  private record Deployment(Apps apps, String app, String id, String url) implements Run {
+    @Override
+    public Outcome follow() {
+      JsonNode ended = apps.awaitDeployment(app, id);
+      String state = Apps.WORK.of(ended);
+      return new Outcome(state.equals("SUCCEEDED"), state, Apps.WORK.reason(ended), List.of());
+    }
+
+    @Override
+    public void cancel() {
+      apps.halt(app);
+    }
+  }
+}

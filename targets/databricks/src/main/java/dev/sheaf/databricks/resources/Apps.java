@@ -1,0 +1,165 @@
+package dev.sheaf.databricks.resources;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.databricks.client.Api;
+import dev.sheaf.databricks.client.Call;
+import dev.sheaf.databricks.rest.Changes;
+import dev.sheaf.databricks.rest.PoweredClient;
+import dev.sheaf.databricks.rest.RestKind;
+import dev.sheaf.databricks.rest.Route;
+import dev.sheaf.databricks.rest.States;
+import dev.sheaf.model.Json;
+import dev.sheaf.model.deploy.DeployRules;
+import dev.sheaf.model.deploy.Live;
+import dev.sheaf.model.deploy.MarkSlot;
+import dev.sheaf.model.deploy.Trait;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Apps. Their code is deployed by {@code run}, and by a deploy that leaves them started. */
+public final class Apps extends PoweredClient {
+  static final String BASE = "2.0/apps";
+
+  /** The states of a deployment of code, and also of an update of settings. */
+  static final States WORK =
+      States.at("/status/state", 20)
+          .busyWhile("IN_PROGRESS")
+          .failedWhen("FAILED", "CANCELLED")
+          .explainedBy("status.message");
+
+  private static final String DESCRIPTION = "description";
+  private static final Route UPDATE_STATUS = Route.of("GET " + BASE + "/{id}/update");
+  private static final Route DEPLOY = Route.of("POST " + BASE + "/{id}/deployments");
+  private static final Power POWER =
+      Power.of(
+          "POST " + BASE + "/{id}/start",
+          "POST " + BASE + "/{id}/stop",
+          "STARTING",
+          "ACTIVE",
+          "UPDATING");
+
+  public static final RestKind KIND =
+      new RestKind(
+              "apps",
+              DeployRules.builder()
+                  .uniquelyNamedBy("name")
+                  .marked(new MarkSlot.Suffix(DESCRIPTION))
+                  .keyed("resources", "name")
+                  .fields(Trait.REPLACES, "name", "space")
+                  .fields(Trait.FILLED, "compute_*", "forward_user_access_token")
+                  .fields(Trait.NEVER_FILLED, "resources", "user_api_scopes", "git_repository")
+                  .fields(Trait.UNORDERED, "user_api_scopes")
+                  .fields(Trait.WRITE_ONLY, "source_code_path", "git_source", "config")
+                  .with(PoweredClient::rules))
+          .rest(BASE)
+          .updates("POST " + BASE + "/{id}/update")
+          .listsWithMarks("GET " + BASE, "apps")
+          .waits(
+              States.at("/compute_status/state", 20)
+                  .busyWhile("STARTING", "STOPPING", "UPDATING")
+                  .failedWhen("ERROR")
+                  .explainedBy("compute_status.message"))
+          .goneWhen("/compute_status/state", "DELETING")
+          .extras(LIFECYCLE, "source_code_path", "git_source", "config")
+          .marksThrough(DESCRIPTION)
+          .clears(DESCRIPTION, "")
+          .clears("compute_size", "MEDIUM")
+          .shownAt("/apps/{id}")
+          .servedBy(Apps::new);
+
+  Apps(Api api, RestKind kind) {
+    super(api, kind, POWER);
+  }
+
+  @Override
+  public void finishCreate(String id, ObjectNode payload) {
+    awaitReady(id);
+    settle(id, payload);
+  }
+
+  @Override
+  protected void finishUpdate(Live before, ObjectNode payload, Changes changes) {
+    settle(before.id(), payload);
+  }
+
+  @Override
+  protected Call creating(Call call, ObjectNode payload) {
+    return call.with("no_compute", !started(payload).orElse(false));
+  }
+
+  /** A field that is in the mask and not in the body is cleared. */
+  @Override
+  protected void write(Live live, ObjectNode body, Changes changes) {
+    Set<String> mask = new TreeSet<>(changes.fields());
+    body.propertyStream().map(Map.Entry::getKey).filter(changes::touch).forEach(mask::add);
+    mask.removeIf(
+        field -> !body.has(field) && (field.equals(LIFECYCLE) || !live.fields().has(field)));
+    mask.add(DESCRIPTION);
+    ObjectNode request = Json.object().put("update_mask", String.join(",", mask));
+    super.write(live, request.set("app", body.put("name", live.id())), changes);
+    String what = "the update of " + live.id();
+    WORK.check(
+        what,
+        api.retrier()
+            .await(
+                what,
+                WORK.patience(),
+                () ->
+                    Optional.of(api.send(UPDATE_STATUS.call(live.id())))
+                        .filter(update -> !WORK.isBusy(update))));
+  }
+
+  @Override
+  protected void writeMark(Live live, ObjectNode body, Changes changes) {
+    write(live, body, changes);
+  }
+
+  /** Starting an app deploys its last code again, and it takes one deployment at a time. */
+  @Override
+  protected boolean busy(JsonNode app) {
+    return super.busy(app)
+        || WORK.isBusy(app.path("pending_deployment"))
+        || WORK.isBusy(app.path("active_deployment"));
+  }
+
+  /** Starts the compute if it is stopped, and sends it the code. Gives the deployment's id. */
+  String deployCode(String id, ObjectNode payload) {
+    ObjectNode request =
+        payload.deepCopy().retain("source_code_path", "git_source").put("mode", "SNAPSHOT");
+    Optional.ofNullable(payload.path("config").get("command"))
+        .ifPresent(command -> request.set("command", command));
+    Optional.ofNullable(payload.path("config").get("env"))
+        .ifPresent(env -> request.set("env_vars", env));
+    start(id);
+    return sendWhenIdle(id, idle -> Optional.of(DEPLOY.call(id, request)))
+        .path("deployment_id")
+        .asText();
+  }
+
+  /** Waits for a deployment to end, and gives it. */
+  JsonNode awaitDeployment(String id, String deployment) {
+    Call call = Call.get(BASE + "/" + Call.escape(id) + "/deployments/" + Call.escape(deployment));
+    return api.retrier()
+        .await(
+            "the code of " + id + " to be deployed",
+            WORK.patience(),
+            () -> Optional.of(api.send(call)).filter(found -> !WORK.isBusy(found)));
+  }
+
+  void halt(String id) {
+    stop(id);
+  }
+
+  private void settle(String id, ObjectNode payload) {
+    Optional<Boolean> started = started(payload);
+    if (started.orElse(false)) {
+      WORK.check(
+          "the deployment of the code of " + id, awaitDeployment(id, deployCode(id, payload)));
+    } else if (started.isPresent()) {
+      stop(id);
+    }
+  }
+}

@@ -1,0 +1,112 @@
+package dev.sheaf.databricks.resources;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.databricks.client.Api;
+import dev.sheaf.databricks.jobs.JobRules;
+import dev.sheaf.databricks.rest.Changes;
+import dev.sheaf.databricks.rest.PoweredClient;
+import dev.sheaf.databricks.rest.RestKind;
+import dev.sheaf.databricks.rest.Route;
+import dev.sheaf.databricks.rest.States;
+import dev.sheaf.model.deploy.DeployRules;
+import dev.sheaf.model.deploy.FieldPath;
+import dev.sheaf.model.deploy.Live;
+import dev.sheaf.model.deploy.MarkSlot;
+import dev.sheaf.model.deploy.Trait;
+import java.util.Optional;
+import java.util.Set;
+
+/** All-purpose clusters. */
+public final class Clusters extends PoweredClient {
+  private static final String BASE = "2.1/clusters";
+  private static final String MODE = "data_security_mode";
+  private static final String POLICY_DEFAULTS = "apply_policy_default_values";
+  private static final String PASSWORD = "docker_image.basic_auth.password";
+  private static final Set<String> SIZE = Set.of("num_workers", "autoscale");
+  private static final Route RESIZE = Route.of("POST " + BASE + "/resize cluster_id");
+
+  /** The call named delete only stops a cluster. */
+  private static final Power POWER =
+      Power.of(
+          "POST " + BASE + "/start cluster_id",
+          "POST " + BASE + "/delete cluster_id",
+          "PENDING",
+          "RUNNING",
+          "RESTARTING",
+          "RESIZING");
+
+  public static final RestKind KIND =
+      new RestKind(
+              "clusters",
+              DeployRules.builder()
+                  .namedBy("cluster_name")
+                  .marked(new MarkSlot.TagMap("/custom_tags"))
+                  .fields(
+                      Trait.FILLED,
+                      "enable_*",
+                      "*node_type_id",
+                      "driver_instance_pool_id",
+                      "*_attributes",
+                      "single_user_name",
+                      MODE)
+                  .fields(Trait.WRITE_ONLY, PASSWORD)
+                  .fields(Trait.SECRET, PASSWORD)
+                  .respelled(
+                      mode ->
+                          JobRules.RULES.canonical(
+                              FieldPath.ROOT.field("new_cluster").field(MODE), mode),
+                      MODE)
+                  .with(PoweredClient::rules)
+                  .updateInterrupts(
+                      "if it is running, a change of anything but its size restarts it"))
+          .verbs(BASE, "cluster_id")
+          .deletes("POST " + BASE + "/permanent-delete cluster_id")
+          .listsWithMarks(
+              "GET " + BASE + "/list?page_size=100&filter_by.cluster_sources=API", "clusters")
+          .waits(
+              States.at("/state", 30)
+                  .busyWhile("PENDING", "RESTARTING", "RESIZING", "TERMINATING")
+                  .explainedBy(
+                      "state_message",
+                      "termination_reason.code",
+                      "termination_reason.parameters.databricks_error_message"))
+          .extras(LIFECYCLE)
+          .shownAt("/compute/clusters/{id}")
+          .servedBy(Clusters::new);
+
+  private Clusters(Api api, RestKind kind) {
+    super(api, kind, POWER);
+  }
+
+  @Override
+  protected ObjectNode fields(ObjectNode answer) {
+    ObjectNode fields = super.fields(answer);
+    if (fields.has("autoscale")) {
+      // It then tells how many there are at the moment.
+      fields.remove("num_workers");
+    }
+    // Only the copy of the last request, under spec, has these as they were asked for.
+    JsonNode asked = answer.path("spec");
+    if (asked.has(POLICY_DEFAULTS)) {
+      fields.set(POLICY_DEFAULTS, asked.get(POLICY_DEFAULTS));
+    }
+    if (asked.path(MODE).asText().equals("DATA_SECURITY_MODE_AUTO")) {
+      fields.set(MODE, asked.get(MODE));
+    }
+    return fields;
+  }
+
+  @Override
+  protected void write(Live live, ObjectNode body, Changes changes) {
+    ObjectNode size = body.deepCopy().retain(SIZE);
+    boolean onlySize = changes.confinedTo(SIZE) && !size.isEmpty();
+    sendWhenIdle(
+        live.id(),
+        idle ->
+            Optional.of(
+                onlySize && idle.path("state").asText().equals("RUNNING")
+                    ? RESIZE.call(live.id(), size)
+                    : updating(live.id(), body)));
+  }
+}

@@ -1,0 +1,92 @@
+package dev.sheaf.databricks.resources;
+
+import dev.sheaf.databricks.rest.PoweredClient;
+import dev.sheaf.databricks.rest.RestKind;
+import dev.sheaf.databricks.rest.States;
+import dev.sheaf.model.deploy.DeployRules;
+import dev.sheaf.model.deploy.MarkSlot;
+import dev.sheaf.model.deploy.Trait;
+import java.util.Map;
+
+/** Instance pools and SQL warehouses. */
+public final class Compute {
+  private static final String POOLS = "2.0/instance-pools";
+  private static final String WAREHOUSES = "2.0/sql/warehouses";
+  private static final String POOL_PASSWORD = "preloaded_docker_images[*].basic_auth.password";
+
+  /** A pool passes its tags on to its clusters, and refuses a cluster that has one of them too. */
+  private static final String POOL_MARK = "sheaf_pool_owner";
+
+  public static final RestKind INSTANCE_POOLS =
+      new RestKind(
+              "instance_pools",
+              DeployRules.builder()
+                  .uniquelyNamedBy("instance_pool_name")
+                  .marked(new MarkSlot.TagMap("/custom_tags", POOL_MARK))
+                  .fields(
+                      Trait.REPLACES,
+                      "disk_spec",
+                      "node_type_flexibility",
+                      "preloaded_*",
+                      "*_attributes",
+                      "enable_elastic_disk")
+                  .fields(
+                      Trait.FILLED,
+                      "*_attributes",
+                      "enable_elastic_disk",
+                      "max_capacity",
+                      "idle_instance_autotermination_minutes")
+                  .fields(Trait.NEVER_FILLED, "custom_tags", "custom_tags.*")
+                  .fields(Trait.WRITE_ONLY, POOL_PASSWORD)
+                  .fields(Trait.SECRET, POOL_PASSWORD))
+          .verbs(POOLS, "instance_pool_id")
+          .listsWithMarks("GET " + POOLS + "/list", "instance_pools")
+          .goneWhen("/state", "DELETED")
+          .clears("min_idle_instances", 0)
+          .clears("idle_instance_autotermination_minutes", 60)
+          .shownAt("/compute/instance-pools/{id}");
+
+  public static final RestKind SQL_WAREHOUSES =
+      new RestKind(
+              "sql_warehouses",
+              DeployRules.builder()
+                  .uniquelyNamedBy("name")
+                  .marked(new MarkSlot.TagList("/tags/custom_tags"))
+                  .keyed("tags.custom_tags", "key")
+                  .fields(
+                      Trait.FILLED,
+                      "enable_serverless_compute",
+                      "channel",
+                      "warehouse_type",
+                      "min_num_clusters")
+                  .fields(Trait.VOLATILE, "channel.dbsql_version")
+                  .fields(Trait.WRITE_ONLY, "creator_name")
+                  .with(PoweredClient::rules)
+                  .updateInterrupts("if it is running, a change of settings restarts it"))
+          .rest(WAREHOUSES)
+          .updates("POST " + WAREHOUSES + "/{id}/edit")
+          .listsWithMarks("GET " + WAREHOUSES, "warehouses")
+          .idAt("id")
+          .waits(
+              States.at("/state", 20)
+                  .busyWhile("STARTING", "STOPPING")
+                  .explainedBy("health.summary", "health.details", "health.failure_reason.code"))
+          .goneWhen("/state", "DELETING", "DELETED")
+          .extras(PoweredClient.LIFECYCLE)
+          .clears("instance_profile_arn", "")
+          .clears("min_num_clusters", 1)
+          .clears("channel", Map.of("name", "CHANNEL_NAME_CURRENT"))
+          .shownAt("/sql/warehouses/{id}")
+          .servedBy(
+              (api, kind) ->
+                  new PoweredClient(
+                      api,
+                      kind,
+                      PoweredClient.Power.of(
+                          "POST " + WAREHOUSES + "/{id}/start",
+                          "POST " + WAREHOUSES + "/{id}/stop",
+                          "STARTING",
+                          "RUNNING")));
+
+  private Compute() {}
+}

@@ -1,0 +1,75 @@
+package dev.sheaf.databricks.resources;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.databricks.client.Api;
+import dev.sheaf.databricks.rest.RestClient;
+import dev.sheaf.databricks.rest.RestKind;
+import dev.sheaf.databricks.rest.States;
+import dev.sheaf.model.deploy.DeployRules;
+import dev.sheaf.model.deploy.MarkSlot;
+import dev.sheaf.model.deploy.Trait;
+
+/** Lakebase instances, and the catalogs over their databases. */
+public final class Databases extends RestClient {
+  private static final String INSTANCES_BASE = "2.0/database/instances";
+  private static final String CATALOGS_BASE = "2.0/database/catalogs";
+  private static final String TAGS = "custom_tags";
+  private static final String EFFECTIVE = "effective_";
+
+  public static final RestKind INSTANCES =
+      new RestKind(
+              "database_instances",
+              DeployRules.builder()
+                  .uniquelyNamedBy("name")
+                  .marked(new MarkSlot.TagList("/" + TAGS))
+                  .keyed(TAGS, "key")
+                  .fields(Trait.REPLACES, "name", "parent_instance_ref")
+                  .fields(Trait.FILLED, "node_count", "retention_window_in_days", "usage_policy_id")
+                  .deleteLoses("all its data"))
+          .rest(INSTANCES_BASE)
+          .updates("PATCH " + INSTANCES_BASE + "/{id}?update_mask=*")
+          .deletes("DELETE " + INSTANCES_BASE + "/{id}?purge=true")
+          .waits(States.at("/state", 20).busyWhile("STARTING", "UPDATING", "FAILING_OVER"))
+          .goneWhen("/state", "DELETING")
+          .repeats("name", "parent_instance_ref")
+          .status("parent_instance_ref.effective_lsn")
+          .marksThrough(TAGS, "PATCH " + INSTANCES_BASE + "/{id}?update_mask=" + TAGS + " name")
+          .clears("stopped", false)
+          .clears("node_count", 1)
+          .clears("retention_window_in_days", 7)
+          .clears("enable_pg_native_login", false)
+          .clears("enable_readable_secondaries", false)
+          .shownAt("/compute/database-instances/{id}")
+          .servedBy(Databases::new);
+
+  public static final RestKind CATALOGS =
+      new RestKind(
+              "database_catalogs",
+              DeployRules.builder()
+                  .uniquelyNamedBy("name")
+                  .respelled(Spellings::lowerCase, "name")
+                  .fields(Trait.REPLACES, "*")
+                  .fields(Trait.WRITE_ONLY, "create_database_if_not_exists")
+                  .livesIn("database_instances"))
+          .creates("POST " + CATALOGS_BASE)
+          .reads("GET " + CATALOGS_BASE + "/{id}")
+          .deletes("DELETE " + CATALOGS_BASE + "/{id}")
+          .exploredAt("/explore/data");
+
+  private Databases(Api api, RestKind kind) {
+    super(api, kind);
+  }
+
+  /** Most settings of an instance come back only under another name. */
+  @Override
+  protected ObjectNode fields(ObjectNode answer) {
+    ObjectNode settings = answer.deepCopy();
+    answer.forEachEntry(
+        (name, value) -> {
+          if (name.startsWith(EFFECTIVE)) {
+            settings.set(name.substring(EFFECTIVE.length()), value);
+          }
+        });
+    return super.fields(settings);
+  }
+}

@@ -1,0 +1,100 @@
+package dev.sheaf.databricks.resources;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.databricks.client.Api;
+import dev.sheaf.databricks.client.Call;
+import dev.sheaf.databricks.rest.Changes;
+import dev.sheaf.databricks.rest.RestClient;
+import dev.sheaf.databricks.rest.RestKind;
+import dev.sheaf.databricks.rest.Route;
+import dev.sheaf.model.Json;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.deploy.ApiException;
+import dev.sheaf.model.deploy.DeployRules;
+import dev.sheaf.model.deploy.FieldPath;
+import dev.sheaf.model.deploy.Live;
+import dev.sheaf.model.deploy.OwnerMark;
+import dev.sheaf.model.deploy.Trait;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * MLflow experiments. MLflow and running code tag them too, so only the bundle's tags are managed.
+ */
+public final class Experiments extends RestClient {
+  private static final String BASE = "2.0/mlflow/experiments";
+  private static final String ID = "experiment_id";
+  private static final Route SET_TAG = Route.of("POST " + BASE + "/set-experiment-tag " + ID);
+
+  public static final RestKind KIND =
+      new RestKind(
+              "experiments",
+              DeployRules.builder()
+                  .uniquelyNamedBy("name")
+                  .respelled(Spellings::workspacePath, "name")
+                  .with(Tags::rules)
+                  .fields(Trait.OPT_IN, Tags.FIELD)
+                  .fields(Trait.REPLACES, "artifact_location", "trace_location")
+                  .fields(Trait.FILLED, "artifact_location", "tags[*].key")
+                  .deleteLoses("its runs, which go to the trash"))
+          .verbs(BASE, ID)
+          .updates("POST " + BASE + "/update " + ID)
+          .wrappedIn("experiment")
+          .goneWhen("/lifecycle_stage", "deleted")
+          // With a list always there, a change names each tag that was removed.
+          .reshaped(
+              fields ->
+                  fields.has(Tags.FIELD)
+                      ? fields
+                      : fields.with(Tags.FIELD, new Value.Seq(List.of(), fields.origin())))
+          .marksThrough(Tags.FIELD)
+          .shownAt("/ml/experiments/{id}")
+          .servedBy(Experiments::new);
+
+  private Experiments(Api api, RestKind kind) {
+    super(api, kind);
+  }
+
+  @Override
+  public List<Live> namesakes(ObjectNode payload) {
+    return api
+        .find(Call.get(BASE + "/get-by-name").with("experiment_name", idOf(payload)))
+        .flatMap(answer -> read(answer.path("experiment").path(ID).asText()))
+        .stream()
+        .toList();
+  }
+
+  @Override
+  protected void write(Live live, ObjectNode body, Changes changes) {
+    if (!idOf(body).equals(idOf(live.fields()))) {
+      try {
+        api.send(updating(live.id(), Json.object().set("new_name", body.get("name"))));
+      } catch (ApiException e) {
+        // After a lost reply, the name is taken by the experiment itself.
+        if (read(live.id()).filter(now -> idOf(now.fields()).equals(idOf(body))).isEmpty()) {
+          throw e;
+        }
+      }
+    }
+    writeMark(live, body, changes);
+  }
+
+  /** The API cannot delete a tag, so one that the bundle has dropped is emptied. */
+  @Override
+  protected void writeMark(Live live, ObjectNode body, Changes changes) {
+    Stream<ObjectNode> emptied =
+        Tags.surplus(live, body).stream()
+            .filter(
+                key ->
+                    key.equals(OwnerMark.KEY)
+                        || changes
+                            .paths()
+                            .contains(
+                                FieldPath.ROOT
+                                    .field(Tags.FIELD)
+                                    .then(new FieldPath.Keyed("key", key))))
+            .map(key -> Tags.tag(key, ""));
+    Stream.concat(Tags.toSet(live, body).stream(), emptied)
+        .forEach(tag -> api.send(SET_TAG.call(live.id(), tag)));
+  }
+}

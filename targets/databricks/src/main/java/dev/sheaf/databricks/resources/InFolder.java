@@ -1,0 +1,40 @@
+package dev.sheaf.databricks.resources;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.databricks.client.Api;
+import dev.sheaf.databricks.rest.Changes;
+import dev.sheaf.databricks.rest.RestClient;
+import dev.sheaf.databricks.rest.RestKind;
+import dev.sheaf.databricks.site.RemoteFiles;
+import dev.sheaf.model.deploy.FieldPath;
+import dev.sheaf.model.deploy.Live;
+import java.util.List;
+
+/** The client of a kind whose folder must exist first. */
+class InFolder extends RestClient {
+  private static final String FOLDER = "parent_path";
+
+  InFolder(Api api, RestKind kind) {
+    super(api, kind);
+  }
+
+  @Override
+  public String create(ObjectNode payload) {
+    makeFolder(payload);
+    return super.create(payload);
+  }
+
+  @Override
+  public String update(Live live, ObjectNode payload, List<FieldPath> changed) {
+    if (new Changes(changed).fields().contains(FOLDER)) {
+      makeFolder(payload);
+    }
+    return super.update(live, payload, changed);
+  }
+
+  private void makeFolder(ObjectNode payload) {
+    if (payload.hasNonNull(FOLDER)) {
+      new RemoteFiles(api).makeFolder(payload.get(FOLDER).asText());
+    }
+  }
+}

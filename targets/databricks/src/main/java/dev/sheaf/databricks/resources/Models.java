@@ -1,0 +1,57 @@
+package dev.sheaf.databricks.resources;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.databricks.client.Api;
+import dev.sheaf.databricks.rest.Changes;
+import dev.sheaf.databricks.rest.RestClient;
+import dev.sheaf.databricks.rest.RestKind;
+import dev.sheaf.databricks.rest.Route;
+import dev.sheaf.model.deploy.DeployRules;
+import dev.sheaf.model.deploy.Live;
+import dev.sheaf.model.deploy.Trait;
+
+/** Models of the workspace model registry. */
+public final class Models extends RestClient {
+  private static final String BASE = "2.0/mlflow/registered-models";
+  private static final Route SET_TAG = Route.of("POST " + BASE + "/set-tag name");
+  private static final Route DELETE_TAG = Route.of("DELETE " + BASE + "/delete-tag?name={id}");
+
+  public static final RestKind KIND =
+      new RestKind(
+              "models",
+              DeployRules.builder()
+                  .uniquelyNamedBy("name")
+                  .with(Tags::rules)
+                  .fields(Trait.REPLACES, "name")
+                  .fields(Trait.NEVER_FILLED, "description", Tags.FIELD)
+                  .deleteLoses("all its versions"))
+          .creates("POST " + BASE + "/create")
+          .reads("GET 2.0/mlflow/databricks/registered-models/get?name={id}")
+          .updates("PATCH " + BASE + "/update name")
+          .deletes("DELETE " + BASE + "/delete?name={id}")
+          .wrappedIn("registered_model_databricks")
+          .marksThrough(Tags.FIELD)
+          .clears("description", "")
+          .output("model_id", "id")
+          .shownAt("/ml/models/{id}")
+          .servedBy(Models::new);
+
+  private Models(Api api, RestKind kind) {
+    super(api, kind);
+  }
+
+  @Override
+  protected void write(Live live, ObjectNode body, Changes changes) {
+    ObjectNode rest = body.deepCopy().without(Tags.FIELD);
+    if (!rest.isEmpty()) {
+      super.write(live, rest, changes);
+    }
+    writeMark(live, body, changes);
+  }
+
+  @Override
+  protected void writeMark(Live live, ObjectNode body, Changes changes) {
+    Tags.toSet(live, body).forEach(tag -> api.send(SET_TAG.call(live.id(), tag)));
+    Tags.surplus(live, body).forEach(key -> api.find(DELETE_TAG.call(live.id()).with("key", key)));
+  }
+}

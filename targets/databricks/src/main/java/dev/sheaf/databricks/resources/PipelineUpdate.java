@@ -1,0 +1,99 @@
+package dev.sheaf.databricks.resources;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sheaf.databricks.client.Api;
+import dev.sheaf.databricks.client.Call;
+import dev.sheaf.model.deploy.ApiException;
+import dev.sheaf.model.deploy.Run;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
+/** One update of a pipeline, followed by polling. */
+record PipelineUpdate(Api api, String pipeline, String id, Consumer<String> progress)
+    implements Run {
+  private static final Set<String> FINAL = Set.of("COMPLETED", "FAILED", "CANCELED");
+
+  /** The update of a continuous pipeline ends only when it is stopped. */
+  private static final Duration PATIENCE = Duration.ofDays(365);
+
+  private static final int LATEST_ERRORS = 100;
+
+  static boolean ended(JsonNode update) {
+    return FINAL.contains(update.path("state").asText());
+  }
+
+  @Override
+  public String url() {
+    return api.host() + Pipelines.KIND.page(pipeline) + "/updates/" + Call.escape(id);
+  }
+
+  @Override
+  public Outcome follow() {
+    Set<String> told = new HashSet<>();
+    String state =
+        api.retrier()
+            .await(
+                "update " + id,
+                PATIENCE,
+                () -> {
+                  String now =
+                      api.send(Call.get(path("updates/" + Call.escape(id))))
+                          .at("/update/state")
+                          .asText();
+                  if (told.add(now)) {
+                    progress.accept("update " + id + ": " + now);
+                  }
+                  return Optional.of(now).filter(FINAL::contains);
+                });
+    return new Outcome(
+        state.equals("COMPLETED"), state, "", state.equals("FAILED") ? errors() : List.of());
+  }
+
+  @Override
+  public void cancel() {
+    api.send(Call.of("POST", path("stop")));
+  }
+
+  /** The update's error events, oldest first. */
+  private List<Task> errors() {
+    List<Task> errors = new ArrayList<>();
+    try {
+      api.send(
+              Call.get(path("events"))
+                  .with("filter", "level='ERROR'")
+                  .with("max_results", LATEST_ERRORS))
+          .path("events")
+          .valueStream()
+          .filter(event -> event.at("/origin/update_id").asText().equals(id))
+          .forEach(event -> errors.add(0, error(event)));
+    } catch (ApiException e) {
+      progress.accept("cannot read the events of update " + id + ": " + e.getMessage());
+    }
+    return errors;
+  }
+
+  private static Task error(JsonNode event) {
+    String trace =
+        event
+            .at("/error/exceptions")
+            .valueStream()
+            .map(exception -> exception.path("message").asText())
+            .collect(Collectors.joining("\n"));
+    return new Task(
+        event.at("/origin/flow_name").asText("update"),
+        "FAILED",
+        "",
+        event.path("message").asText(),
+        trace);
+  }
+
+  private String path(String below) {
+    return Pipelines.BASE + "/" + Call.escape(pipeline) + "/" + below;
+  }
+}

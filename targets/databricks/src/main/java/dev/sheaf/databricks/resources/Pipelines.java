@@ -1,0 +1,105 @@
+package dev.sheaf.databricks.resources;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.databricks.client.Api;
+import dev.sheaf.databricks.client.Call;
+import dev.sheaf.databricks.rest.RestClient;
+import dev.sheaf.databricks.rest.RestKind;
+import dev.sheaf.model.Json;
+import dev.sheaf.model.deploy.DeployRules;
+import dev.sheaf.model.deploy.MarkSlot;
+import dev.sheaf.model.deploy.Trait;
+import java.util.Set;
+
+/** Pipelines. */
+public final class Pipelines extends RestClient {
+  static final String BASE = "2.0/pipelines";
+
+  private static final String CASCADE = "cascade_on_destroy";
+  private static final Set<String> AT_REST = Set.of("", "IDLE", "FAILED", "DELETED");
+
+  public static final RestKind KIND =
+      new RestKind(
+              "pipelines",
+              DeployRules.builder()
+                  .namedBy("name")
+                  .marked(new MarkSlot.TagMap("/tags"))
+                  .fields(
+                      Trait.REPLACES,
+                      "storage",
+                      "ingestion_definition.connection_name",
+                      "ingestion_definition.ingestion_gateway_id",
+                      "ingestion_definition.ingest_from_uc_foreign_catalog",
+                      "gateway_definition.connection_*",
+                      "gateway_definition.gateway_storage_catalog",
+                      "gateway_definition.gateway_storage_schema")
+                  .keyed("clusters", "label")
+                  .fields(
+                      Trait.UNORDERED,
+                      "notifications[*].alerts",
+                      "notifications[*].email_recipients")
+                  .fields(
+                      Trait.NEVER_FILLED,
+                      "tags",
+                      "tags.*",
+                      "configuration",
+                      "configuration.*",
+                      "libraries",
+                      "notifications",
+                      "continuous")
+                  .fields(
+                      Trait.FILLED,
+                      "storage",
+                      "clusters[*].*node_type_id",
+                      "clusters[*].enable_local_disk_encryption",
+                      "event_log.catalog",
+                      "event_log.schema")
+                  .fields(Trait.WRITE_ONLY, "id", "run_as", "allow_duplicate_names", CASCADE)
+                  .deleteLoses(
+                      sent -> sent.path(CASCADE).asBoolean(true) ? "its tables and views" : ""))
+          .rest(BASE)
+          .updates("PUT " + BASE + "/{id}")
+          .lists("GET " + BASE + "?max_results=100", "statuses")
+          .idAt("pipeline_id")
+          .goneWhen("/state", "DELETED")
+          .extras(CASCADE)
+          .repeats("storage")
+          .shownAt("/pipelines/{id}")
+          .servedBy(Pipelines::new);
+
+  Pipelines(Api api, RestKind kind) {
+    super(api, kind);
+  }
+
+  @Override
+  public boolean running(String id) {
+    return fetch(id)
+        .filter(
+            pipeline ->
+                !AT_REST.contains(pipeline.path("state").asText())
+                    || pipeline
+                        .path("latest_updates")
+                        .valueStream()
+                        .anyMatch(update -> !PipelineUpdate.ended(update)))
+        .isPresent();
+  }
+
+  @Override
+  protected ObjectNode fields(ObjectNode answer) {
+    return super.fields(
+        answer.deepCopy().retain("parameters").setAll(Json.objectOrEmpty(answer.path("spec"))));
+  }
+
+  /** The filter has no documented way to quote, so a wildcard stands for whatever might need it. */
+  @Override
+  protected Call search(ObjectNode payload) {
+    String pattern = payload.path("name").asText().replaceAll("[^A-Za-z0-9 ]+", "%");
+    return super.search(payload).with("filter", "name LIKE '" + pattern + "'");
+  }
+
+  @Override
+  protected Call deleting(Call call, JsonNode sent) {
+    return sent.path(CASCADE).asBoolean(true) ? call : call.with("cascade", false);
+  }
+}

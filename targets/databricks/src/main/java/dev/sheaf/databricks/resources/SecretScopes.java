@@ -1,0 +1,70 @@
+package dev.sheaf.databricks.resources;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.databricks.client.Api;
+import dev.sheaf.databricks.client.Call;
+import dev.sheaf.databricks.rest.RestClient;
+import dev.sheaf.databricks.rest.RestKind;
+import dev.sheaf.model.Json;
+import dev.sheaf.model.Origin;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.deploy.DeployRules;
+import dev.sheaf.model.deploy.Trait;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** Secret scopes. They can only be listed, and nothing in one can change. */
+public final class SecretScopes extends RestClient {
+  private static final String BASE = "2.0/secrets/scopes";
+  private static final String BACKEND = "scope_backend_type";
+
+  /** The create request's name for each field of a bundle, or of a listing. */
+  private static final Map<String, String> RENAMED =
+      Map.of(
+          "name", "scope", "backend_type", BACKEND, "keyvault_metadata", "backend_azure_keyvault");
+
+  public static final RestKind KIND =
+      new RestKind(
+              "secret_scopes",
+              DeployRules.builder()
+                  .uniquelyNamedBy("scope")
+                  .fields(Trait.REPLACES, "*")
+                  .deleteLoses(
+                      sent ->
+                          sent.path(BACKEND).asText().equals("AZURE_KEYVAULT")
+                              ? ""
+                              : "its secrets"))
+          .creates("POST " + BASE + "/create")
+          .deletes("POST " + BASE + "/delete scope")
+          .reshaped(SecretScopes::request)
+          .servedBy(SecretScopes::new);
+
+  private SecretScopes(Api api, RestKind kind) {
+    super(api, kind);
+  }
+
+  @Override
+  protected Optional<ObjectNode> fetch(String id) {
+    return api.list(Call.get(BASE + "/list"), "scopes").stream()
+        .filter(scope -> scope.path("name").asText().equals(id))
+        .findFirst()
+        .map(Json::objectOrEmpty);
+  }
+
+  @Override
+  protected ObjectNode fields(ObjectNode answer) {
+    return (ObjectNode)
+        Json.of(
+            request(
+                (Value.Obj) Json.toValue(super.fields(answer), new Origin.Given("the service"))));
+  }
+
+  /** The default backend is spelt out, so that writing or dropping it never replaces the scope. */
+  private static Value.Obj request(Value.Obj scope) {
+    Map<String, Value> fields = new LinkedHashMap<>();
+    scope.fields().forEach((field, value) -> fields.put(RENAMED.getOrDefault(field, field), value));
+    fields.putIfAbsent(BACKEND, new Value.Text("DATABRICKS", scope.origin()));
+    return new Value.Obj(fields, scope.origin());
+  }
+}

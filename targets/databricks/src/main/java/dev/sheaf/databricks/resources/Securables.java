@@ -1,0 +1,78 @@
+package dev.sheaf.databricks.resources;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.databricks.client.Api;
+import dev.sheaf.databricks.rest.Changes;
+import dev.sheaf.databricks.rest.RestClient;
+import dev.sheaf.databricks.rest.RestKind;
+import dev.sheaf.model.deploy.ApiException;
+import dev.sheaf.model.deploy.FieldPath;
+import dev.sheaf.model.deploy.Live;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The client for objects of Unity Catalog, whose ids change when they or their catalog are renamed.
+ */
+final class Securables extends RestClient {
+  Securables(Api api, RestKind kind) {
+    super(api, kind);
+  }
+
+  /**
+   * What was in a catalog that has just been renamed is under the new name already, and is kept.
+   */
+  @Override
+  public String create(ObjectNode payload) {
+    try {
+      return super.create(payload);
+    } catch (ApiException e) {
+      if (e.failure() != ApiException.Failure.EXISTS) {
+        throw e;
+      }
+      Live moved = ours(payload).orElseThrow(() -> e);
+      return update(
+          moved,
+          payload,
+          moved
+              .fields()
+              .propertyStream()
+              .map(field -> FieldPath.ROOT.field(field.getKey()))
+              .toList());
+    }
+  }
+
+  @Override
+  public String update(Live live, ObjectNode payload, List<FieldPath> changed) {
+    try {
+      super.update(live, payload, changed);
+    } catch (ApiException e) {
+      // A rename whose reply was lost is sent again, and finds nothing under the old name.
+      if (e.failure() != ApiException.Failure.GONE || ours(payload).isEmpty()) {
+        throw e;
+      }
+    }
+    return idOf(payload);
+  }
+
+  @Override
+  protected void write(Live live, ObjectNode body, Changes changes) {
+    JsonNode name = body.remove("name");
+    if (name != null && !name.asText().equalsIgnoreCase(live.fields().path("name").asText())) {
+      body.set("new_name", name);
+    }
+    super.write(live, body, changes);
+  }
+
+  @Override
+  protected void addOutputs(ObjectNode outputs) {
+    if (outputs.has("volume_type")) {
+      outputs.put("volume_path", "/Volumes/" + String.join("/", kind.rules().nameOf(outputs)));
+    }
+  }
+
+  private Optional<Live> ours(ObjectNode payload) {
+    return read(idOf(payload)).filter(found -> markOf(found.fields()).equals(markOf(payload)));
+  }
+}

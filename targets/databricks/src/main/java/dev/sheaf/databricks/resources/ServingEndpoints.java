@@ -1,0 +1,136 @@
+package dev.sheaf.databricks.resources;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.databricks.client.Api;
+import dev.sheaf.databricks.client.Call;
+import dev.sheaf.databricks.rest.Changes;
+import dev.sheaf.databricks.rest.RestClient;
+import dev.sheaf.databricks.rest.RestKind;
+import dev.sheaf.databricks.rest.Route;
+import dev.sheaf.databricks.rest.States;
+import dev.sheaf.model.Json;
+import dev.sheaf.model.deploy.DeployRules;
+import dev.sheaf.model.deploy.Live;
+import dev.sheaf.model.deploy.Trait;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Model serving endpoints, which are updated part by part. */
+public final class ServingEndpoints extends RestClient {
+  private static final String BASE = "2.0/serving-endpoints";
+  private static final String ENTITY = "config.served_entities[*].";
+  private static final String CAPTURE = "config.auto_capture_config.";
+  private static final String PLAINTEXT = "**.*plaintext";
+
+  /**
+   * A field with a call of its own.
+   *
+   * @param wrapped whether the request holds the field, and not just its content
+   */
+  private record Part(String field, String method, String path, boolean wrapped) {
+    Call call(String id, ObjectNode body) {
+      return Route.of(method + " " + BASE + "/{id}/" + path)
+          .call(id, wrapped ? body.deepCopy().retain(field) : Json.objectOrEmpty(body.path(field)));
+    }
+  }
+
+  private static final List<Part> PARTS =
+      List.of(
+          new Part("config", "PUT", "config", false),
+          new Part("ai_gateway", "PUT", "ai-gateway", false),
+          new Part("rate_limits", "PUT", "rate-limits", true),
+          new Part("email_notifications", "PATCH", "notifications", true),
+          new Part("telemetry_config", "PATCH", "telemetry-config", true));
+
+  private static final States STATES =
+      States.at("/state/config_update", 35)
+          .busyWhile("IN_PROGRESS")
+          .failedWhen("UPDATE_FAILED", "UPDATE_CANCELED")
+          .explainedBy("pending_config.served_entities[*].state.deployment_state_message");
+
+  public static final RestKind KIND =
+      new RestKind(
+              "model_serving_endpoints",
+              DeployRules.builder()
+                  .uniquelyNamedBy("name")
+                  .with(Tags::rules)
+                  .fields(
+                      Trait.REPLACES,
+                      "name",
+                      "description",
+                      "route_optimized",
+                      "budget_policy_id",
+                      CAPTURE + "catalog_name",
+                      CAPTURE + "schema_name",
+                      CAPTURE + "table_name_prefix")
+                  .fields(
+                      Trait.FILLED,
+                      "config.traffic_config",
+                      "telemetry_config",
+                      ENTITY + "name",
+                      ENTITY + "workload_type")
+                  .fields(Trait.NEVER_FILLED, Tags.FIELD, "email_notifications")
+                  .fields(Trait.UNORDERED, "email_notifications.*")
+                  .fields(
+                      Trait.WRITE_ONLY,
+                      PLAINTEXT,
+                      ENTITY + "burst_scaling_enabled",
+                      "budget_policy_id",
+                      "rate_limits",
+                      "telemetry_config.table_names")
+                  .fields(Trait.SECRET, PLAINTEXT))
+          .rest(BASE)
+          .listsWithMarks("GET " + BASE, "endpoints")
+          .waits(STATES)
+          .status(
+              "config.config_version",
+              "config.served_models",
+              CAPTURE + "state",
+              ENTITY + "state",
+              ENTITY + "creator",
+              ENTITY + "creation_timestamp",
+              ENTITY + "foundation_model")
+          .marksThrough(Tags.FIELD, "PATCH " + BASE + "/{id}/tags")
+          .clears("rate_limits", List.of())
+          .clears("email_notifications", Map.of())
+          .clears("telemetry_config", Map.of())
+          .output("endpoint_id", "id")
+          .shownAt("/ml/endpoints/{id}")
+          .servedBy(ServingEndpoints::new);
+
+  private ServingEndpoints(Api api, RestKind kind) {
+    super(api, kind);
+  }
+
+  @Override
+  protected void write(Live live, ObjectNode body, Changes changes) {
+    writeMark(live, body, changes);
+    for (Part part : PARTS) {
+      if (changes.fields().contains(part.field())
+          || (changes.touch(part.field()) && body.has(part.field()))) {
+        sendWhenIdle(live.id(), idle -> Optional.of(part.call(live.id(), body)));
+      }
+    }
+  }
+
+  @Override
+  protected void writeMark(Live live, ObjectNode body, Changes changes) {
+    ObjectNode patch = Json.object();
+    Tags.toSet(live, body).forEach(tag -> patch.withArrayProperty("add_tags").add(tag));
+    Tags.surplus(live, body).forEach(key -> patch.withArrayProperty("delete_tags").add(key));
+    if (!patch.isEmpty()) {
+      super.writeMark(live, patch, changes);
+    }
+  }
+
+  /** An endpoint shows a failure until its next config, so an older one is not this write's. */
+  @Override
+  protected void finishUpdate(Live before, ObjectNode payload, Changes changes) {
+    if (changes.touch("config")) {
+      awaitReady(before.id());
+    } else {
+      awaitIdle(before.id());
+    }
+  }
+}

@@ -1,0 +1,20 @@
+package dev.sheaf.databricks.resources;
+
+import java.util.Locale;
+
+/** How the services spell what they were sent. */
+final class Spellings {
+  private Spellings() {}
+
+  static String lowerCase(String name) {
+    return name.toLowerCase(Locale.ROOT);
+  }
+
+  static String location(String url) {
+    return url.replaceFirst("/$", "");
+  }
+
+  static String workspacePath(String path) {
+    return location(path.replaceFirst("^/Workspace/", "/"));
+  }
+}

@@ -1,0 +1,149 @@
+package dev.sheaf.databricks.resources;
+
+import dev.sheaf.databricks.rest.RestKind;
+import dev.sheaf.databricks.rest.States;
+import dev.sheaf.model.deploy.DeployRules;
+import dev.sheaf.model.deploy.MarkSlot;
+import dev.sheaf.model.deploy.Trait;
+import java.util.List;
+import java.util.Map;
+
+/** The objects of Unity Catalog. Each is known by its full name, in lower case. */
+public final class UnityCatalog {
+  private static final String BASE = "2.1/unity-catalog/";
+  private static final String EXPLORER = "/explore/data";
+
+  public static final RestKind CATALOGS =
+      new RestKind(
+              "catalogs",
+              container("name")
+                  .fields(Trait.RENAMES, "name")
+                  .fields(Trait.REPLACES, "connection_name", "provider_name", "share_name")
+                  .fields(Trait.OPT_IN, "managed_encryption_settings")
+                  .deleteLoses("every schema, table, volume and model in it"))
+          .rest(BASE + "catalogs")
+          .deletes("DELETE " + BASE + "catalogs/{id}?force=true")
+          .listsWithMarks("GET " + BASE + "catalogs?max_results=0", "catalogs")
+          .marksThrough("properties")
+          .clears("comment", "")
+          .clears("options", Map.of())
+          .exploredAt(EXPLORER)
+          .servedBy(Securables::new);
+
+  public static final RestKind SCHEMAS =
+      new RestKind(
+              "schemas",
+              container("catalog_name", "name")
+                  .fields(Trait.REPLACES, "catalog_name", "name")
+                  .livesIn("catalogs")
+                  .deleteLoses("every table, volume and model in it"))
+          .rest(BASE + "schemas")
+          .deletes("DELETE " + BASE + "schemas/{id}?force=true")
+          .idAt("full_name")
+          .marksThrough("properties")
+          .clears("comment", "")
+          .exploredAt(EXPLORER)
+          .servedBy(Securables::new);
+
+  public static final RestKind VOLUMES =
+      new RestKind(
+              "volumes",
+              inSchema()
+                  .fields(Trait.RENAMES, "name")
+                  .fields(Trait.REPLACES, "volume_type")
+                  .deleteLoses(
+                      sent ->
+                          sent.path("volume_type").asText().equals("EXTERNAL") ? "" : "its files"))
+          .rest(BASE + "volumes")
+          .idAt("full_name")
+          .reshaped(fields -> fields.without("volume_path"))
+          .marksThrough("comment")
+          .clears("comment", "")
+          .exploredAt(EXPLORER + "/volumes")
+          .servedBy(Securables::new);
+
+  public static final RestKind REGISTERED_MODELS =
+      new RestKind(
+              "registered_models",
+              inSchema()
+                  .fields(Trait.REPLACES, "name")
+                  .fields(Trait.OPT_IN, "owner")
+                  .fields(Trait.FILLED, "owner")
+                  .fields(Trait.WRITE_ONLY, "aliases")
+                  .deleteLoses("all its versions"))
+          .rest(BASE + "models")
+          .idAt("full_name")
+          .marksThrough("comment")
+          .clears("comment", "")
+          .clears("aliases", List.of())
+          .exploredAt(EXPLORER + "/models")
+          .servedBy(Securables::new);
+
+  public static final RestKind QUALITY_MONITORS =
+      new RestKind(
+              "quality_monitors",
+              DeployRules.builder()
+                  .uniquelyNamedBy("table_name")
+                  .respelled(
+                      Spellings::lowerCase,
+                      "table_name",
+                      "output_schema_name",
+                      "baseline_table_name")
+                  // An update has no room for the last two, which decide how the dashboard is made.
+                  .fields(
+                      Trait.REPLACES,
+                      "table_name",
+                      "assets_dir",
+                      "warehouse_id",
+                      "skip_builtin_dashboard")
+                  .fields(Trait.WRITE_ONLY, "warehouse_id", "skip_builtin_dashboard")
+                  .fields(Trait.FILLED, "schedule.pause_status", "data_classification_config")
+                  .fields(
+                      Trait.NEVER_FILLED,
+                      "schedule",
+                      "slicing_exprs",
+                      "custom_metrics",
+                      "baseline_table_name")
+                  .livesIn("schemas", "catalogs"))
+          .creates("POST " + BASE + "tables/{id}/monitor")
+          .reads("GET " + BASE + "tables/{id}/monitor")
+          .updates("PUT " + BASE + "tables/{id}/monitor")
+          .deletes("DELETE " + BASE + "tables/{id}/monitor")
+          .idAt("table_name")
+          .extras("table_name")
+          .waits(
+              States.at("/status", 15)
+                  .busyWhile("MONITOR_STATUS_PENDING")
+                  .failedWhen("MONITOR_STATUS_FAILED")
+                  .explainedBy("latest_monitor_failure_msg"))
+          .goneWhen("/status", "MONITOR_STATUS_DELETE_PENDING")
+          .exploredAt(EXPLORER);
+
+  private UnityCatalog() {}
+
+  private static DeployRules.Builder named(String... fields) {
+    return DeployRules.builder()
+        .uniquelyNamedBy(fields)
+        .respelled(Spellings::lowerCase, fields)
+        .fields(Trait.NEVER_FILLED, "comment");
+  }
+
+  private static DeployRules.Builder container(String... name) {
+    return named(name)
+        .marked(new MarkSlot.TagMap("/properties"))
+        .fields(Trait.REPLACES, "storage_root")
+        .respelled(Spellings::location, "storage_root")
+        // The service keeps its defaults for managed tables among the properties.
+        .fields(Trait.OPT_IN, "properties.unity*", "custom_max_retention_hours")
+        .fields(Trait.FILLED, "properties.unity*");
+  }
+
+  private static DeployRules.Builder inSchema() {
+    return named("catalog_name", "schema_name", "name")
+        .marked(new MarkSlot.Suffix("comment"))
+        .fields(Trait.REPLACES, "catalog_name", "schema_name", "storage_location")
+        .fields(Trait.FILLED, "storage_location")
+        .respelled(Spellings::location, "storage_location")
+        .livesIn("schemas", "catalogs");
+  }
+}

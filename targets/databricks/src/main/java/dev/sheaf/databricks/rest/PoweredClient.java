@@ -1,0 +1,90 @@
+package dev.sheaf.databricks.rest;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.databricks.client.Api;
+import dev.sheaf.model.deploy.DeployRules;
+import dev.sheaf.model.deploy.Live;
+import dev.sheaf.model.deploy.Trait;
+import java.util.Optional;
+import java.util.Set;
+
+/** The client of a kind that can be started and stopped, as {@code lifecycle.started} asks. */
+public class PoweredClient extends RestClient {
+  /** The payload's field that holds {@code started}. */
+  public static final String LIFECYCLE = "lifecycle";
+
+  /**
+   * The switch.
+   *
+   * @param on the states of an object that runs, or is about to
+   */
+  public record Power(Route start, Route stop, Set<String> on) {
+    public static Power of(String start, String stop, String... on) {
+      return new Power(Route.of(start), Route.of(stop), Set.of(on));
+    }
+  }
+
+  private final Power power;
+
+  public PoweredClient(Api api, RestKind kind, Power power) {
+    super(api, kind);
+    this.power = power;
+  }
+
+  /** People and idle timers use the switch too, which is drift only if the bundle has a wish. */
+  public static DeployRules.Builder rules(DeployRules.Builder rules) {
+    return rules.fields(Trait.OPT_IN, LIFECYCLE).fields(Trait.FILLED, LIFECYCLE);
+  }
+
+  protected static Optional<Boolean> started(JsonNode fields) {
+    return Optional.ofNullable(fields.path(LIFECYCLE).get("started")).map(JsonNode::asBoolean);
+  }
+
+  @Override
+  protected ObjectNode fields(ObjectNode answer) {
+    ObjectNode fields = super.fields(answer);
+    fields.putObject(LIFECYCLE).put("started", isOn(answer));
+    return fields;
+  }
+
+  @Override
+  public void finishCreate(String id, ObjectNode payload) {
+    if (started(payload).orElse(true)) {
+      awaitOn(id);
+    } else {
+      stop(id);
+    }
+  }
+
+  @Override
+  protected void finishUpdate(Live before, ObjectNode payload, Changes changes) {
+    // An edit may start it, so with no wish it is left as it was found.
+    if (started(payload).or(() -> started(before.fields())).orElse(false)) {
+      start(before.id());
+    } else {
+      stop(before.id());
+    }
+  }
+
+  protected final void start(String id) {
+    sendWhenIdle(id, idle -> isOn(idle) ? Optional.empty() : Optional.of(power.start().call(id)));
+    awaitOn(id);
+  }
+
+  protected final void stop(String id) {
+    sendWhenIdle(id, idle -> isOn(idle) ? Optional.of(power.stop().call(id)) : Optional.empty());
+    awaitIdle(id);
+  }
+
+  private void awaitOn(String id) {
+    JsonNode answer = awaitIdle(id);
+    if (!isOn(answer)) {
+      throw kind.states.failure("the start of " + id, answer);
+    }
+  }
+
+  private boolean isOn(JsonNode answer) {
+    return power.on().contains(kind.states.of(answer));
+  }
+}

@@ -1,0 +1,238 @@
+package dev.sheaf.databricks.rest;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.databricks.client.Api;
+import dev.sheaf.databricks.client.Call;
+import dev.sheaf.model.Json;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.deploy.DeployRules;
+import dev.sheaf.model.deploy.ResourceClient;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A kind's calls and habits, as data. It is declared once, and not changed afterwards. */
+public final class RestKind {
+  /**
+   * The call that lists a kind.
+   *
+   * @param field where its answer has the objects
+   * @param showsMark whether they come with all of their name, and their owner mark
+   */
+  record Listing(Route route, String field, boolean showsMark) {}
+
+  /** A top-level field that holds the owner mark, and a call that can write it alone. */
+  record MarkCall(String field, Route route) {}
+
+  enum Verb {
+    CREATE,
+    READ,
+    UPDATE,
+    DELETE
+  }
+
+  final String name;
+  final DeployRules rules;
+  final ObjectNode blanks = Json.object();
+  final Map<String, String> aliases = new LinkedHashMap<>();
+  String idField = "name";
+  String wrapper = "";
+  Optional<Listing> listing = Optional.empty();
+  Optional<MarkCall> markCall = Optional.empty();
+  States states = States.NONE;
+  Predicate<JsonNode> leaving = answer -> false;
+  Set<String> extras = Set.of();
+  Set<String> repeated = Set.of();
+  List<String> status = List.of();
+
+  private final Map<Verb, Route> routes = new EnumMap<>(Verb.class);
+  private UnaryOperator<String> page = id -> "";
+  private UnaryOperator<Value.Obj> reshaping = UnaryOperator.identity();
+  private BiFunction<Api, RestKind, ResourceClient> client = RestClient::new;
+
+  /** Starts a declaration. The name is the kind's key under {@code resources}. */
+  public RestKind(String name, DeployRules.Builder rules) {
+    this.name = name;
+    this.rules = rules.build();
+  }
+
+  /** POST to the base; GET, PATCH and DELETE below it. */
+  public RestKind rest(String base) {
+    return creates("POST " + base)
+        .reads("GET " + base + "/{id}")
+        .updates("PATCH " + base + "/{id}")
+        .deletes("DELETE " + base + "/{id}");
+  }
+
+  /** A route for each verb, with the id as a parameter. */
+  public RestKind verbs(String base, String id) {
+    return idAt(id)
+        .creates("POST " + base + "/create")
+        .reads("GET " + base + "/get?" + id + "={id}")
+        .updates("POST " + base + "/edit " + id)
+        .deletes("POST " + base + "/delete " + id);
+  }
+
+  public RestKind creates(String route) {
+    return routed(Verb.CREATE, route);
+  }
+
+  public RestKind reads(String route) {
+    return routed(Verb.READ, route);
+  }
+
+  public RestKind updates(String route) {
+    return routed(Verb.UPDATE, route);
+  }
+
+  public RestKind deletes(String route) {
+    return routed(Verb.DELETE, route);
+  }
+
+  /** A kind with no listing is looked up by its id: its name fields, joined by dots. */
+  public RestKind lists(String route, String field) {
+    listing = Optional.of(new Listing(Route.of(route), field, false));
+    return this;
+  }
+
+  public RestKind listsWithMarks(String route, String field) {
+    listing = Optional.of(new Listing(Route.of(route), field, true));
+    return this;
+  }
+
+  /** The field of an answer that has the id. The default is {@code name}. */
+  public RestKind idAt(String field) {
+    idField = field;
+    return this;
+  }
+
+  /** A read answers with the object inside this field. */
+  public RestKind wrappedIn(String field) {
+    wrapper = field;
+    return this;
+  }
+
+  /** An update that holds only this field changes the owner mark, and disturbs nothing. */
+  public RestKind marksThrough(String field) {
+    markCall = Optional.of(new MarkCall(field, route(Verb.UPDATE)));
+    return this;
+  }
+
+  public RestKind marksThrough(String field, String route) {
+    markCall = Optional.of(new MarkCall(field, Route.of(route)));
+    return this;
+  }
+
+  public RestKind waits(States how) {
+    states = how;
+    return this;
+  }
+
+  /** The states of an object that is trashed or being deleted, and can still be read. */
+  public RestKind goneWhen(String pointer, String... values) {
+    leaving = answer -> List.of(values).contains(answer.at(pointer).asText());
+    return this;
+  }
+
+  /** Fields of the payload that are Sheaf's to act on, and go into no create or update. */
+  public RestKind extras(String... fields) {
+    extras = Set.of(fields);
+    return this;
+  }
+
+  /** Fields that cannot change, but that an update must state again. */
+  public RestKind repeats(String... fields) {
+    repeated = Set.of(fields);
+    return this;
+  }
+
+  /** What to send for a field that is no longer set, where leaving it out would keep its value. */
+  public RestKind clears(String field, Object blank) {
+    blanks.putPOJO(field, blank);
+    return this;
+  }
+
+  /** {@link Query} patterns for status that the service puts inside writable fields. */
+  public RestKind status(String... patterns) {
+    status = List.of(patterns);
+    return this;
+  }
+
+  /** Lets references ask for a field of the answer by another name. */
+  public RestKind output(String alias, String field) {
+    aliases.put(alias, field);
+    return this;
+  }
+
+  /** The path of an object's page, with {@code {id}} in it. */
+  public RestKind shownAt(String template) {
+    page = id -> template.replace("{id}", Call.escape(id));
+    return this;
+  }
+
+  /** The page of an object with a dotted name, which has a segment for each part. */
+  public RestKind exploredAt(String folder) {
+    page =
+        id ->
+            folder
+                + Stream.of(id.split("\\.", -1))
+                    .map(part -> "/" + Call.escape(part))
+                    .collect(Collectors.joining());
+    return this;
+  }
+
+  /** Turns the bundle's fields into the API's, where they differ. */
+  public RestKind reshaped(UnaryOperator<Value.Obj> how) {
+    reshaping = how;
+    return this;
+  }
+
+  /** A client for what data cannot say. */
+  public RestKind servedBy(BiFunction<Api, RestKind, ResourceClient> special) {
+    client = special;
+    return this;
+  }
+
+  public DeployRules rules() {
+    return rules;
+  }
+
+  public String page(String id) {
+    return page.apply(id);
+  }
+
+  public ResourceClient client(Api api) {
+    return client.apply(api, this);
+  }
+
+  /** The payload, from a resource's API fields and its whole body. */
+  public Value.Obj payload(Value.Obj fields, Value body) {
+    Value.Obj payload = reshaping.apply(fields);
+    return body.get("lifecycle", "started")
+        .map(started -> payload.withAt(List.of("lifecycle", "started"), started))
+        .orElse(payload);
+  }
+
+  boolean updatable() {
+    return routes.containsKey(Verb.UPDATE);
+  }
+
+  Route route(Verb verb) {
+    return Objects.requireNonNull(routes.get(verb));
+  }
+
+  private RestKind routed(Verb verb, String route) {
+    routes.put(verb, Route.of(route));
+    return this;
+  }
+}
