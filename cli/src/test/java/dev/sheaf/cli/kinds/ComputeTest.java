@@ -2,9 +2,12 @@ package dev.sheaf.cli.kinds;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.cli.support.Checkout;
+import dev.sheaf.model.Json;
 import dev.sheaf.sandbox.Interceptor;
+import dev.sheaf.sandbox.Reply;
 import dev.sheaf.sandbox.Request;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
@@ -108,6 +111,21 @@ class ComputeTest extends KindTest {
     cloud.intercept(Interceptor.NONE);
     settle();
     assertThat(cloud.onlyId(kind)).isEqualTo(id);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"UI, 1", "JOB, 2"})
+  void onlyAnAllPurposeClusterIsFoundByItsMark(String source, int clusters) {
+    resources(CLUSTER).deploy();
+    cloud.loseState();
+    JsonNode listed = ((ObjectNode) only("clusters")).put("cluster_source", source);
+    ObjectNode listing = Json.object();
+    listing.putArray("clusters").add(listed);
+    cloud.intercept(
+        (request, service) ->
+            request.path().endsWith("clusters/list") ? Reply.json(200, listing) : service.get());
+    settle();
+    assertThat(cloud.objects("clusters")).hasSize(clusters);
   }
 
   @Test

@@ -3,6 +3,7 @@ package dev.sheaf.databricks.resources;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.databricks.client.Api;
+import dev.sheaf.databricks.client.Call;
 import dev.sheaf.databricks.jobs.JobRules;
 import dev.sheaf.databricks.rest.Changes;
 import dev.sheaf.databricks.rest.PoweredClient;
@@ -16,6 +17,7 @@ import dev.sheaf.model.deploy.MarkSlot;
 import dev.sheaf.model.deploy.Trait;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** All-purpose clusters. */
 public final class Clusters extends PoweredClient {
@@ -62,8 +64,7 @@ public final class Clusters extends PoweredClient {
                       "if it is running, a change of anything but its size restarts it"))
           .verbs(BASE, "cluster_id")
           .deletes("POST " + BASE + "/permanent-delete cluster_id")
-          .listsWithMarks(
-              "GET " + BASE + "/list?page_size=100&filter_by.cluster_sources=API", "clusters")
+          .listsWithMarks("GET " + BASE + "/list?page_size=100", "clusters")
           .waits(
               States.at("/state", 30)
                   .busyWhile("PENDING", "RESTARTING", "RESIZING", "TERMINATING")
@@ -95,6 +96,18 @@ public final class Clusters extends PoweredClient {
       fields.set(MODE, asked.get(MODE));
     }
     return fields;
+  }
+
+  /**
+   * The clusters of jobs and pipelines inherit their owner marks, and must never be seen as ours.
+   */
+  @Override
+  protected Stream<ObjectNode> listed(Call call) {
+    return Stream.of("API", "UI")
+        .flatMap(
+            source ->
+                super.listed(call.with("filter_by.cluster_sources", source))
+                    .filter(cluster -> cluster.path("cluster_source").asText().equals(source)));
   }
 
   @Override

@@ -266,7 +266,8 @@ public class RestClient implements ResourceClient {
     return kind.idField.endsWith("name");
   }
 
-  private Stream<ObjectNode> listed(Call call) {
+  /** The objects in a listing that are not on their way out. */
+  protected Stream<ObjectNode> listed(Call call) {
     return api.list(call, kind.listing.orElseThrow().field()).stream()
         .map(Json::objectOrEmpty)
         .filter(kind.leaving.negate());
