@@ -129,6 +129,28 @@ class ComputeTest extends KindTest {
   }
 
   @Test
+  void theClustersOfAJobAreSentWithNoIdleTime() {
+    resources(
+        """
+     jobs:
+       it:
+         job_clusters:
+           - job_cluster_key: shared
+             new_cluster: &small {spark_version: 16.4.x-scala2.12, node_type_id: m5.large, num_workers: 1, autotermination_minutes: 10}
+         tasks:
+           - {task_key: own, new_cluster: *small, notebook_task: {notebook_path: /Shared/step}}
+           - task_key: loop
+             for_each_task:
+               inputs: "[1]"
+               task: {task_key: inner, new_cluster: *small, notebook_task: {notebook_path: /Shared/step}}
+     """);
+    settle();
+    assertThat(only("jobs").findValues("new_cluster"))
+        .hasSize(3)
+        .noneMatch(cluster -> cluster.has("autotermination_minutes"));
+  }
+
+  @Test
   void aWaitEnds() {
     rewriteReads("clusters/get", cluster -> cluster.put("state", "PENDING"));
     assertThat(resources(CLUSTER).sheaf("deploy").failed().err())

@@ -12,6 +12,7 @@ import dev.sheaf.databricks.resources.Compute;
 import dev.sheaf.databricks.resources.Databases;
 import dev.sheaf.databricks.resources.Documents;
 import dev.sheaf.databricks.resources.Experiments;
+import dev.sheaf.databricks.resources.JobClusters;
 import dev.sheaf.databricks.resources.Models;
 import dev.sheaf.databricks.resources.PipelineRunner;
 import dev.sheaf.databricks.resources.Pipelines;
@@ -40,7 +41,10 @@ final class Deployables {
   private static @Nullable Deployable named(String kind) {
     return switch (kind) {
       case "jobs" ->
-          Deployable.of(JobRules.RULES, Deployable::apiFields, JobClient::new)
+          Deployable.of(
+                  JobRules.RULES,
+                  body -> JobClusters.withoutIdleTime(Deployable.apiFields(body)),
+                  JobClient::new)
               .shownAt(id -> "/jobs/" + id)
               .runBy(JobRunner::new)
               .withPermissions("jobs");
