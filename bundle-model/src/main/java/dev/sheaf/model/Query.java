@@ -5,7 +5,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,10 +46,12 @@ public final class Query {
 
   /** Rewrites every match below {@code start}, and gives its new value. */
   public static Value rewrite(Match start, String pattern, Rewriter rewriter) {
-    List<String> steps =
-        Stream.of(pattern.replace(EVERY_ITEM, "." + EVERY_ITEM).split("\\."))
-            .filter(step -> !step.isEmpty())
-            .toList();
+    List<String> steps = new ArrayList<>();
+    for (String step : pattern.replace(EVERY_ITEM, "." + EVERY_ITEM).split("\\.")) {
+      if (!step.isEmpty()) {
+        steps.add(step);
+      }
+    }
     return Objects.requireNonNull(descend(start, steps, rewriter));
   }
 
@@ -105,19 +106,20 @@ public final class Query {
 
   /** Rewrites the fields of a map or the items of a list; anything else stays as it is. */
   public static Value rewriteChildren(Match at, Rewriter rewriter) {
-    boolean changed = false;
     if (at.value() instanceof Value.Obj obj) {
-      Map<String, Value> fields = new LinkedHashMap<>();
+      // Most walks change nothing, so the map is copied only at the first change.
+      Map<String, Value> fields = null;
       for (Map.Entry<String, Value> field : obj.fields().entrySet()) {
         Value next = rewriter.apply(new Match(at.path().key(field.getKey()), field.getValue()));
-        changed |= next != field.getValue();
-        if (next != null) {
-          fields.put(field.getKey(), next);
+        if (next != field.getValue()) {
+          fields = fields == null ? new LinkedHashMap<>(obj.fields()) : fields;
+          fields.compute(field.getKey(), (key, earlier) -> next);
         }
       }
-      return changed ? new Value.Obj(fields, obj.origin()) : obj;
+      return fields == null ? obj : new Value.Obj(fields, obj.origin());
     }
     if (at.value() instanceof Value.Seq seq) {
+      boolean changed = false;
       List<Value> items = new ArrayList<>();
       for (int i = 0; i < seq.items().size(); i++) {
         Value next = rewriter.apply(new Match(at.path().index(i), seq.items().get(i)));

@@ -14,13 +14,18 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.security.MessageDigest;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
@@ -237,6 +242,36 @@ class BuildTest {
               "kit-%s.data/scripts/go,,\n%sMETADATA,sha256=%s,%d\n"
                   .formatted(version, info, hash, metadata.length));
     }
+  }
+
+  @Test
+  void aSyncedWheelAlsoCountsByItsEntries() throws IOException {
+    Files.delete(directory.resolve(".gitignore"));
+    bundle.root("artifacts: {a: {type: whl}}");
+    List<Upload> first = bundle.build().uploads();
+    assertThat(first)
+        .extracting(Upload::path)
+        .contains(Fixture.HOME + "/files/dist/kit-1.10-py3-none-any.whl");
+    assertThat(bundle.build().uploads()).isEqualTo(first);
+  }
+
+  @Test
+  void aDynamicVersionKeepsTheExecuteBit() throws IOException {
+    String wheel = "dist/kit-1.10-py3-none-any.whl";
+    wheel(wheel);
+    try (FileSystem zip =
+        FileSystems.newFileSystem(
+            directory.resolve(wheel), Map.of("enablePosixFileAttributes", true))) {
+      Files.setPosixFilePermissions(
+          zip.getPath("kit/main.py"), PosixFilePermissions.fromString("rwxr-xr-x"));
+    }
+    bundle.root(
+        "artifacts: {a: {type: whl, dynamic_version: true, files: [{source: " + wheel + "}]}}");
+    String bytes = Files.readString(library().file(), StandardCharsets.ISO_8859_1);
+    // In the archive's index, an entry's mode stands six bytes before its name.
+    int mode = bytes.lastIndexOf("kit/main.py") - 6;
+    assertThat(Integer.toOctalString(bytes.charAt(mode) | bytes.charAt(mode + 1) << 8))
+        .isEqualTo("100755");
   }
 
   @Test

@@ -3,15 +3,14 @@ package dev.sheaf.compiler.passes;
 import dev.sheaf.compiler.sync.SyncChecks;
 import dev.sheaf.model.Reference;
 import dev.sheaf.model.Severity;
-import dev.sheaf.model.Sha256;
 import dev.sheaf.model.SheafException;
 import dev.sheaf.model.Value;
+import dev.sheaf.model.compile.ContentDigest;
 import dev.sheaf.model.compile.LocalFiles;
 import dev.sheaf.model.compile.Notebooks;
 import dev.sheaf.model.compile.Trees;
 import dev.sheaf.model.compile.Upload;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Path;
 
 /** Lists the synced files with their digests and remote paths. */
@@ -25,12 +24,12 @@ final class SyncUploads {
     SyncChecks.paths(bundle, files, Severity.ERROR, run.out());
     SyncChecks.selection(bundle, run.syncedFiles(bundle), files, run.out());
     for (Path file : run.syncedFiles(bundle)) {
-      try (InputStream content = files.source().open(file)) {
+      try {
         run.upload(
             new Upload(
                 base + "/" + files.fromSyncRoot(file),
                 file,
-                Sha256.of(content),
+                ContentDigest.of(files.source(), file),
                 Notebooks.isNotebook(files, file) ? Upload.Role.NOTEBOOK : Upload.Role.FILE));
       } catch (IOException e) {
         run.out().addAll(files.unreadable(file, e).diagnostics());

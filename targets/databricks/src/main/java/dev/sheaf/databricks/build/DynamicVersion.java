@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sheaf.model.Diagnostic;
 import dev.sheaf.model.Sha256;
 import dev.sheaf.model.SheafException;
+import dev.sheaf.model.compile.ContentDigest;
+import dev.sheaf.model.compile.SourceFiles;
 import dev.sheaf.model.compile.Wheels;
 import java.io.IOException;
 import java.nio.file.FileSystem;
@@ -40,7 +42,9 @@ final class DynamicVersion {
             .orElseThrow(() -> notAWheel(wheel, "its name is not NAME-VERSION-TAGS.whl"));
     // The letter keeps pip from reading the label as a number and dropping its leading zeros.
     String version =
-        name.version().split("\\+")[0] + "+h" + ArchiveDigest.of(wheel).substring(0, DIGEST_LENGTH);
+        name.version().split("\\+")[0]
+            + "+h"
+            + ContentDigest.of(SourceFiles.DISK, wheel).substring(0, DIGEST_LENGTH);
     Path copy = folder.resolve(name.distribution() + "-" + version + name.tags());
     Files.copy(wheel, copy, StandardCopyOption.REPLACE_EXISTING);
     try (FileSystem zip = FileSystems.newFileSystem(copy)) {
@@ -48,6 +52,7 @@ final class DynamicVersion {
     } catch (ZipException | ProviderNotFoundException e) {
       throw notAWheel(wheel, "it is not a zip archive");
     }
+    ZipModes.markRegularFiles(copy);
     return copy;
   }
 

@@ -7,10 +7,12 @@ import dev.sheaf.model.Reference;
 import dev.sheaf.model.SheafException;
 import dev.sheaf.model.Value;
 import dev.sheaf.model.compile.Compilation;
+import dev.sheaf.model.compile.ContentDigest;
 import dev.sheaf.model.compile.Glob;
 import dev.sheaf.model.compile.KindRule.LocalPath;
 import dev.sheaf.model.compile.LocalFiles;
 import dev.sheaf.model.compile.Requirements;
+import dev.sheaf.model.compile.SourceFiles;
 import dev.sheaf.model.compile.Trees;
 import dev.sheaf.model.compile.Upload;
 import dev.sheaf.model.compile.Wheels;
@@ -139,7 +141,9 @@ public final class Libraries {
           dynamicVersion ? DynamicVersion.copy(file, BuildFolder.create(bundle, run)) : file;
       String folder = Reference.unescape(Trees.text(bundle, "workspace", "artifact_path"));
       String remote = folder.replaceFirst("/+$", "") + "/.internal/" + content.getFileName();
-      run.upload(new Upload(remote, content, ArchiveDigest.of(content), Upload.Role.LIBRARY));
+      run.upload(
+          new Upload(
+              remote, content, ContentDigest.of(SourceFiles.DISK, content), Upload.Role.LIBRARY));
       sent.put(file.toString(), Reference.escape(remote));
       return Reference.escape(remote);
     } catch (IOException e) {

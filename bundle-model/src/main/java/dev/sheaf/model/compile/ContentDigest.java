@@ -1,0 +1,48 @@
+package dev.sheaf.model.compile;
+
+import dev.sheaf.model.Sha256;
+import java.io.BufferedInputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipException;
+import java.util.zip.ZipInputStream;
+
+/**
+ * Digests a file. A wheel or jar counts by what it holds, as each build stamps it with the time.
+ */
+public final class ContentDigest {
+  private ContentDigest() {}
+
+  public static String of(SourceFiles files, Path file) throws IOException {
+    if (file.toString().endsWith(".whl") || file.toString().endsWith(".jar")) {
+      List<String> entries = entries(files, file);
+      if (!entries.isEmpty()) {
+        return Sha256.of(entries.stream().sorted().toArray(String[]::new));
+      }
+    }
+    try (InputStream content = files.open(file)) {
+      return Sha256.of(content);
+    }
+  }
+
+  /** The digest and name of each entry; none if the file is not a zip archive. */
+  private static List<String> entries(SourceFiles files, Path file) throws IOException {
+    List<String> entries = new ArrayList<>();
+    try (ZipInputStream zip = new ZipInputStream(new BufferedInputStream(files.open(file)))) {
+      for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
+        // A wheel's RECORD only repeats the other entries, in an order that may vary.
+        if (!entry.isDirectory() && !entry.getName().matches("[^/]+\\.dist-info/RECORD")) {
+          entries.add(Sha256.of(zip) + entry.getName());
+        }
+      }
+    } catch (ZipException | EOFException | IllegalArgumentException e) {
+      return List.of();
+    }
+    return entries;
+  }
+}
