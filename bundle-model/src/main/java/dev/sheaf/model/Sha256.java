@@ -37,8 +37,13 @@ public final class Sha256 {
 
   /** The digest of what is left in a stream, which stays open. */
   public static String of(InputStream in) throws IOException {
+    return copying(in, OutputStream.nullOutputStream());
+  }
+
+  /** Copies one stream to another, and gives the digest of what passed. */
+  public static String copying(InputStream in, OutputStream out) throws IOException {
     MessageDigest digest = start();
-    new DigestInputStream(in, digest).transferTo(OutputStream.nullOutputStream());
+    new DigestInputStream(in, digest).transferTo(out);
     return HexFormat.of().formatHex(digest.digest());
   }
 

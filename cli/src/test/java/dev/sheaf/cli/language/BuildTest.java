@@ -223,6 +223,8 @@ class BuildTest {
     Path file = library().file();
     assertThat(LocalFiles.relative(directory, file))
         .matches("\\.sheaf/build/default/kit-1\\.10\\+h[0-9a-f]{12}-py3-none-any\\.whl");
+    String bytes = Sha256.of(file);
+    assertThat(Sha256.of(library().file())).isEqualTo(bytes);
     String version = Wheels.name(file).orElseThrow().version();
     String info = "kit-" + version + ".dist-info/";
     try (ZipFile zip = new ZipFile(file.toFile())) {
@@ -238,9 +240,10 @@ class BuildTest {
           .isEqualTo("Metadata-Version: 2.1\nName: kit\nVersion: " + version + "\n");
       assertThat(zip.getInputStream(zip.getEntry(info + "RECORD")))
           .asString(UTF_8)
-          .isEqualTo(
-              "kit-%s.data/scripts/go,,\n%sMETADATA,sha256=%s,%d\n"
-                  .formatted(version, info, hash, metadata.length));
+          .contains("\n%sMETADATA,sha256=%s,%d\n".formatted(info, hash, metadata.length))
+          .contains("kit-" + version + ".data/scripts/go,sha256=", "\nkit/main.py,sha256=")
+          .endsWith("\n" + info + "RECORD,,\n");
+      assertThat(zip.stream().map(entry -> entry.getTimeLocal().getYear())).containsOnly(2000);
     }
   }
 

@@ -2,36 +2,44 @@ package dev.sheaf.databricks.build;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sheaf.model.Diagnostic;
 import dev.sheaf.model.Sha256;
 import dev.sheaf.model.SheafException;
 import dev.sheaf.model.compile.ContentDigest;
 import dev.sheaf.model.compile.SourceFiles;
 import dev.sheaf.model.compile.Wheels;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.ProviderNotFoundException;
-import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermission;
+import java.time.LocalDateTime;
 import java.util.Base64;
-import java.util.Comparator;
+import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
-import java.util.stream.Collectors;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
+import java.util.zip.ZipOutputStream;
 
 /**
  * Copies a wheel under a version that follows its content, because a running cluster does not
- * install the same version twice.
+ * install the same version twice. The same content gives the same bytes.
  */
 final class DynamicVersion {
-  private static final String INFO = ".dist-info";
+  private static final Pattern METADATA = Pattern.compile("([^/]+)-([^/-]+)\\.dist-info/METADATA");
   private static final int DIGEST_LENGTH = 12;
+  private static final LocalDateTime TIME = LocalDateTime.of(2000, 1, 1, 0, 0);
 
   private DynamicVersion() {}
 
@@ -40,87 +48,85 @@ final class DynamicVersion {
     Wheels.Name name =
         Wheels.name(wheel)
             .orElseThrow(() -> notAWheel(wheel, "its name is not NAME-VERSION-TAGS.whl"));
+    String digest = ContentDigest.of(SourceFiles.DISK, wheel).substring(0, DIGEST_LENGTH);
     // The letter keeps pip from reading the label as a number and dropping its leading zeros.
-    String version =
-        name.version().split("\\+")[0]
-            + "+h"
-            + ContentDigest.of(SourceFiles.DISK, wheel).substring(0, DIGEST_LENGTH);
+    String version = name.version().split("\\+")[0] + "+h" + digest;
     Path copy = folder.resolve(name.distribution() + "-" + version + name.tags());
-    Files.copy(wheel, copy, StandardCopyOption.REPLACE_EXISTING);
-    try (FileSystem zip = FileSystems.newFileSystem(copy)) {
-      restamp(wheel, zip.getPath("/"), version);
+    try (FileSystem zip = FileSystems.newFileSystem(wheel);
+        Stream<Path> entries = Files.walk(zip.getPath("/"))) {
+      SortedMap<String, Path> files = new TreeMap<>();
+      entries
+          .filter(Files::isRegularFile)
+          .forEach(file -> files.put(file.toString().substring(1), file));
+      restamp(wheel, files, version, copy);
     } catch (ZipException | ProviderNotFoundException e) {
       throw notAWheel(wheel, "it is not a zip archive");
     }
-    ZipModes.markRegularFiles(copy);
     return copy;
   }
 
-  private static void restamp(Path wheel, Path root, String version) throws IOException {
-    List<Path> infos;
-    try (Stream<Path> top = Files.list(root)) {
-      infos = top.filter(entry -> entry.toString().endsWith(INFO)).toList();
+  private static void restamp(Path wheel, SortedMap<String, Path> files, String version, Path copy)
+      throws IOException {
+    List<Matcher> found =
+        files.keySet().stream().map(METADATA::matcher).filter(Matcher::matches).toList();
+    if (found.size() != 1) {
+      throw notAWheel(wheel, "it lacks one .dist-info directory with METADATA");
     }
-    if (infos.size() != 1
-        || !Files.exists(infos.get(0).resolve("METADATA"))
-        || !Files.exists(infos.get(0).resolve("RECORD"))) {
-      throw notAWheel(wheel, "it lacks one " + INFO + " directory with METADATA and RECORD");
-    }
-    String info = infos.get(0).getFileName().toString();
-    String before = info.substring(0, info.length() - INFO.length());
-    String after = before.substring(0, before.lastIndexOf('-') + 1) + version;
-    for (String suffix : List.of(INFO, ".data")) {
-      move(root.resolve(before + suffix), root.resolve(after + suffix));
-    }
-    Path metadata = root.resolve(after + INFO).resolve("METADATA");
-    byte[] stamped =
-        Files.readString(metadata)
-            .replaceFirst("(?m)^Version:.*", Matcher.quoteReplacement("Version: " + version))
-            .getBytes(UTF_8);
-    Files.write(metadata, stamped);
-    Path record = metadata.resolveSibling("RECORD");
-    String name = after + INFO + "/METADATA,";
-    Files.writeString(
-        record,
-        Files.readString(record)
-            .lines()
-            .map(line -> line.replace(before + INFO + "/", after + INFO + "/"))
-            .map(line -> line.replace(before + ".data/", after + ".data/"))
-            .map(line -> line.startsWith(name) ? name + hashAndSize(stamped) : line)
-            .collect(Collectors.joining("\n", "", "\n")));
-  }
-
-  private static void move(Path from, Path to) throws IOException {
-    if (from.equals(to) || !Files.exists(from)) {
-      return;
-    }
-    List<Path> deepestFirst;
-    try (Stream<Path> tree = Files.walk(from)) {
-      deepestFirst = tree.sorted(Comparator.reverseOrder()).toList();
-    }
-    for (Path entry : deepestFirst) {
-      if (Files.isDirectory(entry)) {
-        Files.deleteIfExists(entry);
-      } else {
-        Path moved = to.resolve(from.relativize(entry));
-        Files.createDirectories(Objects.requireNonNull(moved.getParent()));
-        Files.move(entry, moved);
+    String metadata = found.get(0).group();
+    String before = found.get(0).group(1) + "-" + found.get(0).group(2) + ".";
+    String after = found.get(0).group(1) + "-" + version + ".";
+    files.remove(before + "dist-info/RECORD");
+    Set<String> executables = new HashSet<>();
+    StringBuilder record = new StringBuilder();
+    try (ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(copy))) {
+      for (Map.Entry<String, Path> file : files.entrySet()) {
+        String old = file.getKey();
+        boolean versioned =
+            old.startsWith(before + "dist-info/") || old.startsWith(before + "data/");
+        String name = versioned ? after + old.substring(before.length()) : old;
+        try (InputStream content =
+            old.equals(metadata)
+                ? withVersion(file.getValue(), version)
+                : Files.newInputStream(file.getValue())) {
+          record.append(add(out, name, content));
+        }
+        if (Files.getAttribute(file.getValue(), "zip:permissions") instanceof Set<?> permissions
+            && permissions.contains(PosixFilePermission.OWNER_EXECUTE)) {
+          executables.add(name);
+        }
       }
+      String name = after + "dist-info/RECORD";
+      add(out, name, new ByteArrayInputStream((record + name + ",,\n").getBytes(UTF_8)));
     }
+    ZipModes.set(copy, executables);
   }
 
-  private static String hashAndSize(byte[] content) {
-    byte[] hash = HexFormat.of().parseHex(Sha256.of(content));
-    return "sha256="
+  private static InputStream withVersion(Path metadata, String version) throws IOException {
+    String line = Matcher.quoteReplacement("Version: " + version);
+    return new ByteArrayInputStream(
+        Files.readString(metadata).replaceFirst("(?m)^Version:.*", line).getBytes(UTF_8));
+  }
+
+  /** Adds an entry, and gives its line in the wheel's RECORD. */
+  private static String add(ZipOutputStream out, String name, InputStream content)
+      throws IOException {
+    ZipEntry entry = new ZipEntry(name);
+    entry.setTimeLocal(TIME);
+    out.putNextEntry(entry);
+    byte[] hash = HexFormat.of().parseHex(Sha256.copying(content, out));
+    out.closeEntry();
+    String field = name.matches("[^,\"\n]*") ? name : '"' + name.replace("\"", "\"\"") + '"';
+    return field
+        + ",sha256="
         + Base64.getUrlEncoder().withoutPadding().encodeToString(hash)
         + ","
-        + content.length;
+        + entry.getSize()
+        + "\n";
   }
 
   private static SheafException notAWheel(Path wheel, String reason) {
     return new SheafException(
-        Diagnostic.error(
-            "artifact.not-a-wheel",
-            "cannot give " + wheel.getFileName() + " a dynamic version: " + reason));
+        "artifact.not-a-wheel",
+        "cannot give " + wheel.getFileName() + " a dynamic version: " + reason);
   }
 }

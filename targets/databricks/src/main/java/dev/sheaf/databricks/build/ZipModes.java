@@ -1,5 +1,7 @@
 package dev.sheaf.databricks.build;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -7,24 +9,22 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.Set;
 
-/**
- * Marks a zip archive's entries as regular files. The JDK keeps their permissions but drops that
- * mark, and without it pip does not restore the execute bit.
- */
+/** Writes Unix modes into a zip archive's index. The JDK cannot, in the form that pip reads. */
 final class ZipModes {
   private static final int END_RECORD_BYTES = 22;
   private static final int END_SIGNATURE = 0x06054b50;
   private static final int ENTRY_BYTES = 46;
   private static final int ENTRY_SIGNATURE = 0x02014b50;
-  private static final int MADE_ON_UNIX = 3;
-  private static final int FILE_TYPE = 0xF000;
-  private static final int REGULAR_FILE = 0x8000;
+  private static final byte MADE_ON_UNIX = 3;
+  private static final short PLAIN_FILE = Integer.valueOf("100644", 8).shortValue();
+  private static final short EXECUTABLE_FILE = Integer.valueOf("100755", 8).shortValue();
 
   private ZipModes() {}
 
   /** For an archive that the JDK has just written, and that therefore has no comment. */
-  static void markRegularFiles(Path archive) throws IOException {
+  static void set(Path archive, Set<String> executables) throws IOException {
     try (FileChannel file =
         FileChannel.open(archive, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
       ByteBuffer end = read(file, file.size() - END_RECORD_BYTES);
@@ -35,11 +35,11 @@ final class ZipModes {
       ByteBuffer index = read(file, start);
       for (int at = 0; index.getInt(at) == ENTRY_SIGNATURE; ) {
         int nameLength = unsigned(index, at + 28);
-        int mode = unsigned(index, at + 40);
-        boolean directory = index.get(at + ENTRY_BYTES + nameLength - 1) == '/';
-        if (index.get(at + 5) == MADE_ON_UNIX && (mode & FILE_TYPE) == 0 && !directory) {
-          index.putShort(at + 40, (short) (mode | REGULAR_FILE));
-        }
+        byte[] name = new byte[nameLength];
+        index.get(at + ENTRY_BYTES, name);
+        index.put(at + 5, MADE_ON_UNIX);
+        index.putShort(
+            at + 40, executables.contains(new String(name, UTF_8)) ? EXECUTABLE_FILE : PLAIN_FILE);
         at += ENTRY_BYTES + nameLength + unsigned(index, at + 30) + unsigned(index, at + 32);
       }
       while (index.hasRemaining()) {
