@@ -208,11 +208,11 @@ public final class Deployer {
       if (!peerMoved
           && version(state).equals(version(Optional.of(plan.stored())))
           && clock.instant().isBefore(planned.plus(FRESH))) {
-        return action.apply(plan, guard);
+        return retrier.fenced(guard::confirm, () -> action.apply(plan, guard));
       }
       Plan fresh = Planner.plan(destination, options, state);
       approval.approve(fresh);
-      return action.apply(fresh, guard);
+      return retrier.fenced(guard::confirm, () -> action.apply(fresh, guard));
     }
   }
 

@@ -3,10 +3,11 @@ package dev.sheaf.model.deploy;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -24,7 +25,9 @@ public final class DeployRules {
   private final boolean uniqueNames;
   private final Optional<MarkSlot> markSlot;
   private final Function<JsonNode, String> loss;
-  private final Set<String> containers;
+  private final Map<String, Function<JsonNode, String>> containers;
+  private final Map<String, String> followed;
+  private final String birthField;
   private final String interruption;
 
   private DeployRules(Builder builder) {
@@ -35,7 +38,9 @@ public final class DeployRules {
     uniqueNames = builder.uniqueNames;
     markSlot = builder.markSlot;
     loss = builder.loss;
-    containers = builder.containers;
+    containers = new TreeMap<>(builder.containers);
+    followed = Map.copyOf(builder.followed);
+    birthField = builder.birthField;
     interruption = builder.interruption;
   }
 
@@ -98,9 +103,26 @@ public final class DeployRules {
     return loss.apply(sent);
   }
 
-  /** Whether an object goes when the one of {@code kind} that it depends on is deleted. */
+  /** Whether an object is inside one of {@code kind}, and goes when that is deleted. */
   public boolean livesIn(String kind) {
-    return containers.contains(kind);
+    return containers.containsKey(kind);
+  }
+
+  /** The ids of the objects that one with these fields is inside, by kind. */
+  public Map<String, String> containerIds(JsonNode fields) {
+    Map<String, String> ids = new TreeMap<>();
+    containers.forEach((kind, id) -> ids.put(kind, id.apply(fields)));
+    return ids;
+  }
+
+  /** The field that changes by itself when the object's container of {@code kind} is renamed. */
+  public Optional<String> fieldNaming(String kind) {
+    return Optional.ofNullable(followed.get(kind));
+  }
+
+  /** What tells an object from an earlier one with the same id; empty text if nothing does. */
+  public String birthOf(Live live) {
+    return birthField.isEmpty() ? "" : live.outputs().path(birthField).asText("");
   }
 
   /** What an update disturbs; empty text for nothing. */
@@ -117,7 +139,9 @@ public final class DeployRules {
     private boolean uniqueNames;
     private Optional<MarkSlot> markSlot = Optional.empty();
     private Function<JsonNode, String> loss = sent -> "";
-    private Set<String> containers = Set.of();
+    private final Map<String, Function<JsonNode, String>> containers = new HashMap<>();
+    private final Map<String, String> followed = new HashMap<>();
+    private String birthField = "";
 
     private String interruption = "";
 
@@ -171,8 +195,21 @@ public final class DeployRules {
       return this;
     }
 
-    public Builder livesIn(String... kinds) {
-      containers = Set.of(kinds);
+    /** It is inside the object of {@code kind} whose id its fields give. */
+    public Builder livesIn(String kind, Function<JsonNode, String> id) {
+      containers.put(kind, id);
+      return this;
+    }
+
+    /** When its container of {@code kind} is renamed it is kept, and {@code field} follows. */
+    public Builder movesWith(String kind, String field) {
+      followed.put(kind, field);
+      return this;
+    }
+
+    /** For a kind whose id is a name: an output that a later namesake does not share. */
+    public Builder toldApartBy(String output) {
+      birthField = output;
       return this;
     }
 

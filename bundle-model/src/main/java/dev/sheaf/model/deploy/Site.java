@@ -31,9 +31,9 @@ public interface Site {
    */
   String publish(Map<Address, PeerState.Known> deployed, Set<Address> dropped, boolean succeeded);
 
-  /** What {@link #remove} deletes, with all that it holds. */
+  /** The folders that can go once these are destroyed: none, while another tool needs them. */
   List<String> folders(Set<Address> destroyed);
 
-  /** Deletes the space, but for what another tool's resources, those not destroyed, still need. */
-  void remove(Set<Address> destroyed);
+  /** Deletes folders, with all that they hold. */
+  void remove(List<String> folders);
 }

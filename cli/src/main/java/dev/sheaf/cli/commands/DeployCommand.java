@@ -6,6 +6,7 @@ import dev.sheaf.cli.render.PlanText;
 import dev.sheaf.cli.session.Online;
 import dev.sheaf.cli.session.Session;
 import dev.sheaf.deployer.Deployer;
+import dev.sheaf.deployer.plan.Action;
 import dev.sheaf.deployer.plan.Activity;
 import dev.sheaf.deployer.plan.Destination;
 import dev.sheaf.deployer.plan.Plan;
@@ -91,6 +92,11 @@ public final class DeployCommand extends BundleCommand {
                         plan.losses().stream().flatMap(step -> PlanText.of(step).stream()).toList(),
                         "losing data",
                         "Deploy, and lose this data?");
+                  } else if (plan.count(Action.DELETE) > 0 && hasMisspeltSection(session)) {
+                    consent.require(
+                        PlanText.of(plan),
+                        "deleting resources while a section of the bundle is misspelt",
+                        "Delete them all the same?");
                   }
                 });
     OutcomeReport report = new OutcomeReport(outcome, bundle, online.server());
@@ -103,6 +109,20 @@ public final class DeployCommand extends BundleCommand {
       online.runHook("postdeploy");
     }
     return outcome.succeeded() ? 0 : 1;
+  }
+
+  /**
+   * One wrong letter in {@code resources} or a kind reads as the removal of all that is under it.
+   */
+  private static boolean hasMisspeltSection(Session session) {
+    return session.found().stream()
+        .filter(found -> found.code().equals("schema.unknown-field") && !found.fix().isEmpty())
+        .map(
+            found -> found.path().keyAt(0).equals("targets") ? found.path().after(2) : found.path())
+        .anyMatch(
+            path ->
+                path.steps().size() == 1
+                    || (path.steps().size() == 2 && path.keyAt(0).equals("resources")));
   }
 
   private SavedPlan read(Session session, String name) {

@@ -56,7 +56,7 @@ final class PlanFlags {
 
   /** Signs in, checks and builds. */
   Online prepare(Session session, String hook) {
-    session.refuse(WRONG_TYPE, "reference.ring");
+    session.refuse(WRONG_TYPE, "reference.ring", "task.no-type");
     session.overrideCluster(Optional.ofNullable(clusterId));
     Online online = Online.open(session);
     if (!force) {

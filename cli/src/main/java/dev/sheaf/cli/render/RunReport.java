@@ -10,8 +10,11 @@ import dev.sheaf.cli.console.Style;
 import dev.sheaf.model.Address;
 import dev.sheaf.model.Diagnostic;
 import dev.sheaf.model.Json;
+import dev.sheaf.model.SheafException;
+import dev.sheaf.model.deploy.ApiException;
 import dev.sheaf.model.deploy.Run;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -27,18 +30,22 @@ public record RunReport(Output out, boolean json, Address address) {
         run.id().matches("[0-9]{1,18}")
             ? LongNode.valueOf(Long.parseLong(run.id()))
             : TextNode.valueOf(run.id()));
-    result.put("run_page_url", run.url());
-    List<Line> started = List.of(Line.of("Run ID: " + run.id()), Line.of("Run URL: " + run.url()));
-    if (json) {
-      out.message(started);
-    } else {
-      out.result(started);
+    Consumer<String> announce = json ? out::message : out::result;
+    announce.accept("Run ID: " + run.id());
+    try {
+      result.put("run_page_url", run.url());
+      announce.accept("Run URL: " + run.url());
+      return !wait || report(run.follow(), result) ? 0 : 1;
+    } catch (ApiException e) {
+      e.diagnostics().forEach(out::diagnostic);
+      throw new SheafException(
+          "run.unfollowed", "run " + run.id() + " has started, but cannot be followed");
+    } finally {
+      // Whatever happens, a caller must learn that the run exists.
+      if (json) {
+        out.json(result);
+      }
     }
-    boolean succeeded = !wait || report(run.follow(), result);
-    if (json) {
-      out.json(result);
-    }
-    return succeeded ? 0 : 1;
   }
 
   private boolean report(Run.Outcome outcome, ObjectNode result) {

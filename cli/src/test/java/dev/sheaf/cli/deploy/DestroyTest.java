@@ -43,4 +43,14 @@ class DestroyTest extends WorkspaceTest {
     assertThat(cloud.sandbox().files())
         .containsOnlyKeys("/Workspace/Users/" + Cloud.USER + "/diary.txt");
   }
+
+  @Test
+  void destroyLeavesAnotherBundlesRootInsideItsOwn() {
+    cloud.putFile(ROOT + "/other/state/resources.json", "{}");
+    jobs("a: {name: a}").deploy();
+
+    checkout.sheaf("destroy", "--auto-approve").ok();
+
+    assertThat(cloud.sandbox().files()).containsOnlyKeys(ROOT + "/other/state/resources.json");
+  }
 }

@@ -330,4 +330,31 @@ class JobDeployTest extends WorkspaceTest {
     assertThat(checkout.sheaf("open", "kept").ok().out())
         .isEqualTo(summary.at("/kept/url").asText() + "\n");
   }
+
+  @Test
+  void aMisspeltSectionOrTaskTypeDestroysNothingUnasked() {
+    jobs(NIGHTLY).deploy();
+
+    assertThat(
+            cloud.writesOf(
+                () -> {
+                  assertThat(
+                          checkout.edit("resources:", "resource:").sheaf("deploy").failed().err())
+                      .contains("did you mean resources?", "is misspelt needs approval");
+                  assertThat(
+                          jobs(NIGHTLY)
+                              .edit("notebook_task", "notebok_task")
+                              .sheaf("deploy")
+                              .failed()
+                              .err())
+                      .contains("Error: task load does not say what to run");
+                }))
+        .isEmpty();
+  }
+
+  @Test
+  void aCopiedTaskIsPointedOut() {
+    assertThat(jobs(NIGHTLY + "    - task_key: load").sheaf("validate").ok().err())
+        .contains("same task_key", "databricks.yml:12:", "databricks.yml:10:");
+  }
 }

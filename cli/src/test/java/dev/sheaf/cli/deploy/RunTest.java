@@ -157,4 +157,19 @@ class RunTest extends WorkspaceTest {
     assertThat(checkout.sheaf("run", "--", "printenv", "DATABRICKS_HOST").ok().out().strip())
         .isEqualTo(cloud.env().get("DATABRICKS_HOST"));
   }
+
+  @Test
+  void aRunThatCannotBeFollowedIsStillNamed() {
+    jobs(CHAIN).deploy();
+    cloud.intercept(
+        (request, service) ->
+            request.path().endsWith("runs/get")
+                ? Reply.error(403, "PERMISSION_DENIED", "no")
+                : service.get());
+
+    Ran ran = checkout.sheaf("run", "-o", "json").failed();
+
+    assertThat(cloud.objects("runs")).containsKey(ran.json().path("run_id").asText());
+    assertThat(ran.err()).contains("has started, but cannot be followed");
+  }
 }

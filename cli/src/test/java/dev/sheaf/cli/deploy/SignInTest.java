@@ -41,7 +41,9 @@ class SignInTest extends WorkspaceTest {
 
     assertThat(cloud.objects("jobs")).hasSize(1);
     assertThat(checkout.sheaf("deploy", "-p", "nowhere").failed().err())
-        .contains("has no nowhere profile");
+        .contains("no profile nowhere", "here, there");
+    checkout.write(".sheaf/cfg", "\ufeff" + checkout.read(".sheaf/cfg"));
+    assertThat(checkout.sheaf("deploy", "-p", "here").failed().err()).contains("byte order mark");
   }
 
   @Test

@@ -18,6 +18,8 @@ import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class WheelTest extends WorkspaceTest {
   private static final String CODE = "src/tally/__init__.py";
@@ -172,16 +174,20 @@ class WheelTest extends WorkspaceTest {
     assertThat(wheels()).hasSize(1);
   }
 
-  @Test
-  void ctrlCCancelsASubmittedRun() throws Exception {
+  @ParameterizedTest
+  @ValueSource(strings = {"runs/submit", "runs/get"})
+  void ctrlCCancelsASubmittedRun(String inFlight) throws Exception {
     cloud.sandbox().onRun(task -> TaskOutcome.neverEnds());
-    CountDownLatch polled = new CountDownLatch(2);
+    CountDownLatch polled = new CountDownLatch(1);
+    CountDownLatch over = new CountDownLatch(1);
     cloud.intercept(
         (request, service) -> {
-          if (request.path().endsWith("runs/get")) {
+          Reply reply = service.get();
+          if (request.path().endsWith(inFlight) && polled.getCount() > 0) {
             polled.countDown();
+            Waiting.on(over);
           }
-          return service.get();
+          return reply;
         });
     Process process = checkout.spawn(scratch.resolve("log"), "submit");
     try {
@@ -189,6 +195,7 @@ class WheelTest extends WorkspaceTest {
       assertThat(Waiting.signal(process, "INT")).isEqualTo(1);
     } finally {
       process.destroyForcibly();
+      over.countDown();
     }
 
     assertThat(cloud.sandbox().server().requests())
@@ -210,7 +217,8 @@ class WheelTest extends WorkspaceTest {
         .isEqualTo(Json.object().put("catalog", "lab").put("schema", "jane_doe"));
     assertThat(cloud.sandbox().files())
         .containsKey(notebook.path("notebook_path").asText())
-        .hasSize(3);
+        .containsKey(
+            notebook.path("notebook_path").asText().replace("src/train", "databricks.yml"));
     assertThat(submitted().at("/environments/0/spec/base_environment").asText())
         .isEqualTo("databricks_ai_v6");
   }

@@ -2,6 +2,7 @@ package dev.sheaf.cli.guarantees;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sheaf.cli.support.Checkout;
 import dev.sheaf.cli.support.Cloud;
 import dev.sheaf.cli.support.Faults;
 import dev.sheaf.cli.support.Ran;
@@ -19,6 +20,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -171,5 +173,66 @@ class LockTest extends WorkspaceTest {
 
     assertThat(cloud.objects("jobs")).hasSize(3);
     assertUnlocked();
+  }
+
+  @Test
+  void aRetriedReleaseLeavesTheNextHoldersLock() {
+    jobs("a: {name: a}");
+    AtomicBoolean once = new AtomicBoolean();
+    cloud.intercept(
+        (request, service) -> {
+          Reply reply = service.get();
+          if (Cloud.describe(request).matches("POST .*workspace/delete .*deploy.lock")
+              && once.compareAndSet(false, true)) {
+            lockedBy("next@example.com", "");
+            return Reply.DROP;
+          }
+          return reply;
+        });
+    checkout.deploy();
+    assertThat(once).isTrue();
+    assertThat(cloud.sandbox().files().keySet()).anyMatch(p -> p.endsWith("deploy.lock"));
+  }
+
+  @Test
+  void aRetriedStateWriteStopsOnceTheLockIsLost() {
+    jobs("a: {name: a}").deploy();
+    Checkout two =
+        another("two")
+            .edit(
+                "a: {name: a}",
+                "a: {name: a}\n    p: {name: p, lifecycle: {prevent_destroy: true}}");
+    checkout.edit("name: a", "name: a2");
+    AtomicBoolean once = new AtomicBoolean();
+    cloud.intercept(
+        (request, service) -> {
+          if (request.path().endsWith("sheaf-state.json") && once.compareAndSet(false, true)) {
+            two.sheaf("deploy", "--force-lock").ok();
+            return Reply.error(429, "REQUEST_LIMIT_EXCEEDED", "slow down");
+          }
+          return service.get();
+        });
+    Ran ran = checkout.sheaf("deploy");
+    assertThat(ran.failed().err()).contains("lost the lock");
+    assertThat(cloud.file("sheaf-state.json")).contains(cloud.job("p").path("job_id").asText());
+  }
+
+  @Test
+  void destroyLeavesTheNextDeploysState() {
+    jobs("a: {name: a}").deploy();
+    Checkout two = another("two");
+    AtomicBoolean once = new AtomicBoolean();
+    cloud.intercept(
+        (request, service) -> {
+          Reply reply = service.get();
+          if (Cloud.describe(request).endsWith("workspace/delete " + ROOT)
+              && once.compareAndSet(false, true)) {
+            two.deploy();
+          }
+          return reply;
+        });
+    checkout.sheaf("destroy", "--auto-approve").ok();
+    assertThat(once).isTrue();
+    assertThat(cloud.sandbox().files().keySet()).anyMatch(p -> p.endsWith("sheaf-state.json"));
   }
 }

@@ -85,7 +85,7 @@ class RecoveryTest extends WorkspaceTest {
     cloud.loseState();
 
     assertThat(jobs("a: {name: renamed}").sheaf("deploy").failed().all())
-        .contains("neither the state nor the bundle has it", "--auto-approve");
+        .contains("no sure record", "--auto-approve");
     checkout.sheaf("deploy", "--auto-approve").ok();
 
     assertThat(cloud.onlyId("jobs")).isEqualTo(id);
@@ -292,5 +292,18 @@ class RecoveryTest extends WorkspaceTest {
     assertThat(cloud.writesOf(() -> jobs("a: {name: a}").deploy()))
         .containsOnlyOnce("POST /api/2.2/jobs/create");
     over.countDown();
+  }
+
+  @Test
+  void aCreateThatIsAnsweredWithoutAnIdIsFoundByItsMark() {
+    cloud.intercept(
+        (request, service) -> {
+          Reply reply = service.get();
+          return request.path().endsWith("/jobs/create") ? Reply.json(200, Json.object()) : reply;
+        });
+
+    jobs("a: {name: a}").deploy();
+
+    assertThat(cloud.file("sheaf-state.json")).contains(cloud.onlyId("jobs"));
   }
 }

@@ -9,6 +9,7 @@ import dev.sheaf.deployer.plan.SavedPlan;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -78,5 +79,42 @@ class SavedPlanTest extends WorkspaceTest {
 
     refused("It is for the sandbox");
     checkout.sheaf("deploy", "--plan", plan.toString(), "--sandbox").ok();
+  }
+
+  @Test
+  void itIsRefusedWhenAnotherDeployGetsTheLockFirst() {
+    Checkout rival = another("rival").edit("name: b2", "name: b3");
+    AtomicBoolean first = new AtomicBoolean(true);
+    cloud.intercept(
+        (request, service) -> {
+          if (request.path().endsWith("deploy.lock") && first.getAndSet(false)) {
+            rival.deploy();
+          }
+          return service.get();
+        });
+
+    assertThat(checkout.sheaf("deploy", "--plan", plan.toString()).failed().err())
+        .contains("there has been another deploy");
+    assertThat(cloud.job("b3")).isNotNull();
+  }
+
+  @Test
+  void whatItDeletesMustBeAsItWasAndAsItSaid() throws IOException {
+    ObjectNode saved =
+        (ObjectNode)
+            checkout
+                .edit("    b: {name: b2}\n", "")
+                .delete("f.txt")
+                .sheaf("plan", "-o", "json")
+                .ok()
+                .json();
+    ObjectNode hiding = saved.deepCopy();
+    hiding.withObject("/sheaf/files").putArray("delete");
+
+    Files.writeString(plan, SavedPlan.withChecksum(hiding).toString());
+    refused("does not say what this deploy would do");
+    Files.writeString(plan, saved.toString());
+    cloud.editJob("b", "{'name': 'now in use'}");
+    refused("changed on the platform");
   }
 }

@@ -3,14 +3,17 @@ package dev.sheaf.cli.guarantees;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sheaf.cli.support.Faults;
 import dev.sheaf.cli.support.Ran;
 import dev.sheaf.cli.support.WorkspaceTest;
+import dev.sheaf.sandbox.Interceptor;
 import dev.sheaf.sandbox.Reply;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -155,5 +158,20 @@ class SecretTest extends WorkspaceTest {
 
     assertThat(cloud.file("sheaf-state.json") + cloud.file("resources.json"))
         .doesNotContain("pl4nted");
+  }
+
+  @Test
+  void aRevertAfterAKilledUpdateShowsNoSecret() {
+    jobs("a: {name: a}").deploy();
+    jobs("a: {name: a, parameters: [{name: key, default: '${var.key}'}]}")
+        .edit("resources:", "variables: {key: {sensitive: true}}\nresources:");
+    checkout.env().put("BUNDLE_VAR_key", "planted-hunter2");
+    AtomicBoolean struck = new AtomicBoolean();
+    cloud.intercept(Faults.Fault.KILLED_AFTER.at(0, r -> r.path().endsWith("jobs/reset"), struck));
+    checkout.sheaf("deploy");
+    cloud.intercept(Interceptor.NONE);
+    assertThat(struck).isTrue();
+    checkout.env().remove("BUNDLE_VAR_key");
+    assertThat(jobs("a: {name: a}").sheaf("plan").ok().all()).doesNotContain("planted-hunter2");
   }
 }

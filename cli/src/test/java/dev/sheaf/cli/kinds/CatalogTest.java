@@ -44,7 +44,7 @@ class CatalogTest extends KindTest {
     resources(NESTED).deploy();
     JsonNode volume = only("volumes").path("volume_id");
     checkout.edit("ocean", "deep").edit(", comment: calm", "");
-    settle("--auto-approve");
+    settle();
     assertThat(cloud.onlyId("volumes")).isEqualTo("deep.sea.bay");
     assertThat(only("volumes").path("volume_id")).isEqualTo(volume);
     assertThat(cloud.objects("schemas").get("deep.sea").path("comment").asText()).isEmpty();

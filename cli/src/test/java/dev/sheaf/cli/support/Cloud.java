@@ -19,10 +19,11 @@ import java.util.stream.Stream;
 public final class Cloud implements Imitation {
   public static final String USER = "jane.doe@example.com";
 
-  /** Times, ports and ids. The owner mark is none of these. */
+  /** Revisions, times, ports and ids. The owner mark is none of these. */
   private static final Pattern GENERATED =
       Pattern.compile(
-          "[0-9-]{10}T[0-9:.]+Z|127\\.0\\.0\\.1:[0-9]+|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9]{4}-[0-9]{6}-[a-z0-9-]+|[0-9a-f]{16,}|(?<![0-9a-f-])[0-9]{6,}(?![0-9a-f-])");
+          "\"(etag|config_version)\":\"?[0-9]+|app-[0-9a-f]{6}|[0-9a-f]{12}\\.apps|"
+              + "[0-9-]{10}T[0-9:.]+Z|127\\.0\\.0\\.1:[0-9]+|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9]{4}-[0-9]{6}-[a-z0-9-]+|[0-9a-f]{16,}|(?<![0-9a-f-])[0-9]{6,}(?![0-9a-f-])");
 
   private final DatabricksSandbox sandbox = DatabricksSandbox.inMemory(USER);
 

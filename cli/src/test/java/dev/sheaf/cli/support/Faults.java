@@ -74,18 +74,28 @@ public record Faults(
     return Clock.offset(Clock.systemUTC(), Duration.ofMinutes(10L * round));
   }
 
-  /** Runs through every request, and gives how many there were. */
-  public int strike(Fault fault) {
+  /** Runs through every request with each fault, and gives how many requests there were. */
+  public int strike(Fault... faults) {
     List<String> expected;
+    AtomicInteger requests = new AtomicInteger();
     try (Imitation platform = platforms.get()) {
-      prepare(platform, "undisturbed").sheaf(command.toArray(String[]::new)).ok();
+      Checkout checkout = prepare(platform, "undisturbed");
+      platform.intercept(
+          (request, service) -> {
+            requests.addAndGet(counted.test(platform, request) ? 1 : 0);
+            return service.get();
+          });
+      checkout.sheaf(command.toArray(String[]::new)).ok();
       expected = platform.contents();
     }
-    int number = 0;
-    while (strike(fault, number, expected)) {
-      number++;
+    // Parallel calls share some reads, so a run may make a few requests more or fewer.
+    int struck = 0;
+    for (Fault fault : faults) {
+      for (int number = 0; number < requests.get(); number++) {
+        struck += strike(fault, number, expected) ? 1 : 0;
+      }
     }
-    return number;
+    return struck / faults.length;
   }
 
   private boolean strike(Fault fault, int number, List<String> expected) {
@@ -111,7 +121,7 @@ public record Faults(
       assertThat(finished.status()).as("%s%nand then:%n%s", story, finished.all()).isZero();
       assertThat(platform.contents())
           .as("%s%nand then:%n%s", story, finished.all())
-          .isEqualTo(expected);
+          .containsExactlyInAnyOrderElementsOf(expected);
       assertThat(second.sheaf(command.toArray(String[]::new)).ok().out())
           .as(story)
           .containsPattern("^(No changes|Nothing to destroy)");

@@ -155,7 +155,8 @@ public final class Lowering {
         .filter(rules -> rules.uniqueNames() || rules.markSlot().isEmpty())
         .stream()
         .flatMap(rules -> rules.nameFields().stream())
-        .flatMap(field -> new Match(declared.path(), body).get(field).stream())
+        .flatMap(
+            field -> new Match(declared.path(), resources.get(0).payload()).get(field).stream())
         .filter(name -> name.value().origin().secret())
         .forEach(
             name ->

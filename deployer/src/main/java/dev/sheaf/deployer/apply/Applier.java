@@ -1,13 +1,14 @@
 package dev.sheaf.deployer.apply;
 
 import dev.sheaf.deployer.calls.Workers;
+import dev.sheaf.deployer.diff.Seals;
 import dev.sheaf.deployer.plan.Action;
 import dev.sheaf.deployer.plan.Activity;
 import dev.sheaf.deployer.plan.Destination;
+import dev.sheaf.deployer.plan.Payload;
 import dev.sheaf.deployer.plan.Plan;
 import dev.sheaf.deployer.plan.PlanOptions;
 import dev.sheaf.deployer.plan.Step;
-import dev.sheaf.deployer.state.Entry;
 import dev.sheaf.deployer.state.Guard;
 import dev.sheaf.deployer.state.Journal;
 import dev.sheaf.deployer.state.State;
@@ -15,11 +16,13 @@ import dev.sheaf.model.Address;
 import dev.sheaf.model.SheafException;
 import dev.sheaf.model.compile.Upload;
 import dev.sheaf.model.deploy.Retrier;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 
 /**
  * Applies one plan. The state is stored before the first write, saying what is about to happen, and
@@ -79,12 +82,17 @@ public final class Applier {
           .map(entry -> entry.declared(entry.dependsOn(), step.preventDestroy()))
           .map(
               entry ->
-                  step.action() == Action.UPDATE ? entry.in(Entry.Condition.UNFINISHED) : entry)
+                  step.action() == Action.UPDATE
+                      ? entry.writing(Seals.digestsIn(step.wanted()))
+                      : entry)
           .ifPresent(state::put);
       step.resource()
           .filter(resource -> step.action().givesNewId())
           .map(destination::subject)
-          .filter(subject -> !subject.mark().isEmpty())
+          .filter(
+              subject ->
+                  !step.address().isAttachment()
+                      && Payload.named(subject.rules(), step.wanted(), step.unknown()))
           .ifPresent(
               subject ->
                   state
@@ -104,10 +112,9 @@ public final class Applier {
       destination.site().prepare();
     }
     deleteFiles(plan.files().obstacles());
-    Workers.forEach(
+    writeEach(
         plan.files().uploads(),
         upload -> {
-          guard.confirm();
           destination.site().files().upload(upload);
           journal.change(
               state ->
@@ -122,7 +129,7 @@ public final class Applier {
                 plan,
                 step -> {
                   started.add(step.address());
-                  return runner.run(step);
+                  return retrier.fenced(guard::confirm, () -> runner.run(step));
                 },
                 progress)
             .run();
@@ -139,13 +146,25 @@ public final class Applier {
   }
 
   private void deleteFiles(Map<String, Upload.Role> files) {
-    Workers.forEach(
+    writeEach(
         files.entrySet(),
         file -> {
-          guard.confirm();
           destination.site().files().delete(file.getKey(), file.getValue());
           journal.change(state -> state.files().remove(file.getKey()));
         });
+  }
+
+  private <T> void writeEach(Collection<T> items, Consumer<T> write) {
+    Workers.forEach(
+        items,
+        item ->
+            retrier.fenced(
+                guard::confirm,
+                () -> {
+                  guard.confirm();
+                  write.accept(item);
+                  return item;
+                }));
   }
 
   private void close(boolean succeeded) {
@@ -169,9 +188,13 @@ public final class Applier {
   }
 
   private void removeSite() {
+    Set<Address> destroyed = plan.surveyed().entries().keySet();
     guard.confirm();
-    guard.stopRenewing();
-    destination.site().remove(plan.surveyed().entries().keySet());
+    destination.site().publish(Map.of(), destroyed, false);
+    guard.confirm();
     destination.store().delete();
+    // The lock goes with its folder, so nothing may be written after that.
+    guard.stopRenewing();
+    guard.whileHeld(() -> destination.site().remove(plan.removedFolders()));
   }
 }

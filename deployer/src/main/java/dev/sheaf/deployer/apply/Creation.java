@@ -12,6 +12,7 @@ import dev.sheaf.model.Diagnostic;
 import dev.sheaf.model.SheafException;
 import dev.sheaf.model.deploy.ApiException;
 import dev.sheaf.model.deploy.Retrier;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
@@ -50,7 +51,14 @@ record Creation(Subject subject, Journal journal, Guard guard, Retrier retrier) 
       guard.confirm();
       try {
         String id = subject.client().create(subject.stamp(payload));
-        if (attempt > 1) {
+        if (id.isBlank()) {
+          throw new ApiException(
+              ApiException.Failure.UNCERTAIN,
+              0,
+              Duration.ZERO,
+              Diagnostic.error("api.garbled", "the service answered without an id"));
+        }
+        if (attempt > 1 && !subject.mark().isEmpty()) {
           // An earlier request may have been carried out only after we looked.
           ours(payload, formerId).stream()
               .filter(twin -> !twin.equals(id))
@@ -66,7 +74,10 @@ record Creation(Subject subject, Journal journal, Guard guard, Retrier retrier) 
         retrier.pause(Backoff.pauseAfter(attempt, e.retryAfter()));
         List<String> made = ours(payload, formerId);
         if (!made.isEmpty()) {
-          made.subList(1, made.size()).forEach(twin -> subject.client().delete(twin, payload));
+          made.stream()
+              .skip(1)
+              .filter(twin -> !subject.mark().isEmpty())
+              .forEach(twin -> subject.client().delete(twin, payload));
           return made.get(0);
         }
         if (!uncertain || attempt == Backoff.ATTEMPTS) {

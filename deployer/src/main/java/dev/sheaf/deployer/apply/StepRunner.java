@@ -105,16 +105,22 @@ final class StepRunner {
             plan.surveyed(),
             resource,
             payload,
-            planned
-                .entry()
-                .map(entry -> List.of(entry.sent(), entry.readBack()))
-                .orElse(List.of()));
+            planned.entry().map(Entry::sealed).orElse(List.of()));
     if (planned.action() == Action.CREATE) {
       return create(planned, subject, payload, judge);
     }
     // The values that other steps supplied decide what is really needed.
     Entry entry = planned.entry().orElseThrow();
     Observed live = Objects.requireNonNull(current.get(planned.address()));
+    if (planned.action() == Action.RENAME && subject.read(live.id()).isEmpty()) {
+      // It has followed its container to the new name.
+      Observed moved =
+          subject.namesakes(payload.json()).stream()
+              .findFirst()
+              .map(found -> readBack(subject, found.id()))
+              .orElseThrow(() -> new SheafException("apply.vanished", "it no longer exists"));
+      return update(planned, subject, payload, judge, moved);
+    }
     Step step =
         planned.wanted().equals(judge.wanted())
             ? planned

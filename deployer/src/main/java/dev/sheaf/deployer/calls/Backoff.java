@@ -20,6 +20,12 @@ public final class Backoff implements Retrier {
   private static final Duration FIRST_PAUSE = Duration.ofMillis(500);
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(60);
 
+  /**
+   * Kept by thread, because the clients that stand between a caller and its pauses know no lock.
+   */
+  private static final ThreadLocal<Runnable> FENCE =
+      ThreadLocal.withInitial(() -> Backoff::unfenced);
+
   private final Consumer<Duration> sleeper;
 
   /**
@@ -61,6 +67,24 @@ public final class Backoff implements Retrier {
   @Override
   public void pause(Duration duration) {
     sleeper.accept(duration);
+    Runnable check = FENCE.get();
+    fenced(
+        Backoff::unfenced,
+        () -> {
+          check.run();
+          return true;
+        });
+  }
+
+  @Override
+  public <T> T fenced(Runnable check, Supplier<T> work) {
+    Runnable outer = FENCE.get();
+    FENCE.set(check);
+    try {
+      return work.get();
+    } finally {
+      FENCE.set(outer);
+    }
   }
 
   private <T> T send(Supplier<T> request, int uncertainAttempts) {
@@ -82,4 +106,6 @@ public final class Backoff implements Retrier {
       }
     }
   }
+
+  private static void unfenced() {}
 }

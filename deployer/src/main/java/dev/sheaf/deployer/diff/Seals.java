@@ -15,6 +15,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiPredicate;
+import java.util.stream.Collectors;
 
 /**
  * Swaps the secrets in one object's payloads for salted digests. Everything after this compares and
@@ -93,7 +94,16 @@ public final class Seals {
     return copy;
   }
 
-  public static boolean holdsSecret(JsonNode node) {
+  /** The digests in a sealed payload. */
+  public static Set<String> digestsIn(JsonNode node) {
+    return isSealed(node)
+        ? Set.of(node.asText())
+        : node.valueStream()
+            .flatMap(child -> digestsIn(child).stream())
+            .collect(Collectors.toSet());
+  }
+
+  private static boolean holdsSecret(JsonNode node) {
     return isSealed(node) || node.valueStream().anyMatch(Seals::holdsSecret);
   }
 

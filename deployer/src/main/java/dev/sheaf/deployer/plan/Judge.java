@@ -9,11 +9,13 @@ import dev.sheaf.deployer.state.Entry;
 import dev.sheaf.deployer.state.State;
 import dev.sheaf.model.Address;
 import dev.sheaf.model.Json;
+import dev.sheaf.model.deploy.FieldPath;
 import dev.sheaf.model.deploy.Resource;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Decides the step for one resource of the bundle. It makes no calls. */
 public final class Judge {
@@ -73,13 +75,15 @@ public final class Judge {
         subject.address(),
         subject.platform(),
         after.id(),
+        subject.rules().birthOf(after.live()),
         wanted(),
         seal(after.fields()),
         subject.mark(),
         after.mark(),
         resource.dependsOn(),
         preventDestroy,
-        Entry.Condition.SETTLED);
+        Entry.Condition.SETTLED,
+        List.of());
   }
 
   /** A record for an object that has none. */
@@ -152,6 +156,7 @@ public final class Judge {
     if (action == Action.SKIP) {
       recorded =
           recorded
+              .in(Entry.Condition.SETTLED)
               .declared(resource.dependsOn(), entry.preventDestroy())
               .marked(subject.mark(), live.mark());
       recorded =
@@ -177,6 +182,56 @@ public final class Judge {
         ? step
         : step.remarking(
             List.of("prevent_destroy is turned " + (step.preventDestroy() ? "on" : "off")));
+  }
+
+  /**
+   * The step for an object whose container is being renamed; empty unless it can simply follow.
+   *
+   * @param name the container's new name
+   */
+  Optional<Step> follow(Entry entry, Observed live, Address container, String name) {
+    return subject
+        .rules()
+        .fieldNaming(container.kind())
+        .flatMap(
+            field -> {
+              Step moved =
+                  converge(
+                      entry,
+                      new Observed(
+                          live.live(), live.fields().deepCopy().put(field, name), live.mark()),
+                      Optional.empty());
+              if (moved.action().givesNewId()) {
+                return Optional.empty();
+              }
+              FieldPath path = FieldPath.ROOT.field(field);
+              List<Change> changes =
+                  Stream.concat(
+                          Stream.of(
+                              new Change(
+                                  path,
+                                  path.in(entry.sent()),
+                                  path.in(moved.wanted()),
+                                  path.in(live.fields()),
+                                  true,
+                                  false,
+                                  Change.Effect.RENAME)),
+                          moved.changes().stream().filter(change -> !change.path().equals(path)))
+                      .toList();
+              return Optional.of(
+                  new Step(
+                      subject.address(),
+                      Action.RENAME,
+                      Optional.of(resource),
+                      Optional.of(entry),
+                      moved.wanted(),
+                      seal(live.fields()),
+                      payload.unknown(),
+                      changes,
+                      List.of("it moves with " + container),
+                      "",
+                      changes.stream().anyMatch(Change::drifted)));
+            });
   }
 
   private static void note(List<String> remarks, boolean applies, String remark) {

@@ -4,16 +4,19 @@ import dev.sheaf.model.Address;
 import dev.sheaf.model.Diagnostic;
 import dev.sheaf.model.deploy.OwnerMark;
 import dev.sheaf.model.deploy.Resource;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /** Decides what the objects that share a new object's name mean for it. */
 final class NameCheck {
   private final Survey survey;
   private final Findings findings;
   private final boolean allowDuplicates;
+  private final Map<List<Object>, Resource> claims = new ConcurrentHashMap<>();
 
   /** For each address, the one of ours that has its name now and must first give it up. */
   final Map<Address, Address> inherits = new ConcurrentHashMap<>();
@@ -27,13 +30,30 @@ final class NameCheck {
   void check(Subject subject, Resource resource, List<Observed> namesakes) {
     Address address = subject.address();
     for (Observed namesake : namesakes) {
-      Optional<Address> holder = survey.holderOf(address, namesake);
+      Optional<Address> holder = survey.holderOf(address, namesake.id());
       if (holder.isEmpty()) {
         foreign(subject, namesake)
             .ifPresent(found -> findings.add(address, found.atKey(resource.declaration())));
       } else if (subject.needsFreeName() && !holder.get().equals(address)) {
         inherits.put(address, holder.get());
       }
+    }
+  }
+
+  /** Notes a name that only one resource may have. */
+  void claim(Resource resource, List<String> name) {
+    Resource rival = claims.putIfAbsent(List.of(resource.address().kind(), name), resource);
+    if (rival != null) {
+      List<Resource> both =
+          Stream.of(rival, resource).sorted(Comparator.comparing(Resource::address)).toList();
+      findings.add(
+          both.get(1).address(),
+          Diagnostic.error(
+                  "plan.name-taken",
+                  both.get(0).address() + " and " + both.get(1).address() + " have the same name")
+              .atKey(both.get(1).declaration())
+              .also(both.get(0).body())
+              .fixBy("Choose another name for one of them."));
     }
   }
 

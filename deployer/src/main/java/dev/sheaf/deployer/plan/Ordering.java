@@ -18,8 +18,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Orders addresses so that each comes after those that it waits for. */
@@ -63,28 +63,37 @@ final class Ordering {
 
   /** What each step waits for. */
   static Map<Address, Set<Address>> waits(
-      Map<Address, Step> steps,
-      Map<Address, Address> inheritedNames,
-      Predicate<Step> livesInContainer) {
+      Map<Address, Step> steps, Map<Address, Address> inheritedNames, Containment containment) {
     Map<Address, Set<Address>> waits = new TreeMap<>();
     steps.forEach(
+        (address, step) ->
+            waits.put(
+                address,
+                new TreeSet<>(step.resource().map(Resource::dependsOn).orElse(List.of()))));
+    BiConsumer<Address, Address> order =
+        (first, then) ->
+            Optional.ofNullable(waits.get(then)).ifPresent(earlier -> earlier.add(first));
+    inheritedNames.forEach((heir, holder) -> order.accept(holder, heir));
+    steps.forEach(
         (address, step) -> {
-          Set<Address> earlier =
-              new TreeSet<>(step.resource().map(Resource::dependsOn).orElse(List.of()));
-          Optional.ofNullable(inheritedNames.get(address)).ifPresent(earlier::add);
-          if (step.action() == Action.RECREATE && livesInContainer.test(step)) {
-            earlier.addAll(deletedDependencies(step, steps));
+          for (Address container : containment.containersOf(address)) {
+            Action fate =
+                Optional.ofNullable(steps.get(container)).map(Step::action).orElse(Action.SKIP);
+            if (step.action() == Action.DELETE && (fate.destroys() || fate == Action.RENAME)) {
+              order.accept(address, container);
+            } else if (step.action().givesNewId()) {
+              order.accept(container, address);
+            }
           }
-          earlier.retainAll(steps.keySet());
-          waits.put(address, earlier);
         });
+    waits.values().forEach(earlier -> earlier.removeIf(address -> !steps.containsKey(address)));
     // An object is deleted after what used to refer to it has let go, unless that waits for it.
     steps.forEach(
         (address, step) -> {
           for (Address deleted : deletedDependencies(step, steps)) {
             if (!closure(Set.of(address), each -> waits.getOrDefault(each, Set.of()))
                 .contains(deleted)) {
-              Objects.requireNonNull(waits.get(deleted)).add(address);
+              order.accept(address, deleted);
             }
           }
         });

@@ -63,6 +63,10 @@ public record Payload(ObjectNode json, List<String> secrets, Set<String> unknown
 
   /** Whether the object's name can be looked up yet. */
   public boolean named(DeployRules rules) {
+    return named(rules, json, unknown);
+  }
+
+  public static boolean named(DeployRules rules, JsonNode json, Set<String> unknown) {
     return rules.nameFields().stream()
         .noneMatch(field -> unknown.contains(json.path(field).asText()));
   }

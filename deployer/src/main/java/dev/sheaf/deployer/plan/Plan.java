@@ -3,9 +3,13 @@ package dev.sheaf.deployer.plan;
 import dev.sheaf.deployer.state.State;
 import dev.sheaf.model.Address;
 import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.deploy.CompiledBundle;
+import dev.sheaf.model.deploy.Resource;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * All that one deploy or destroy will do.
@@ -37,6 +41,13 @@ public record Plan(
   /** Whether a deploy would write nothing but its lock. */
   public boolean isEmpty() {
     return activeSteps().isEmpty() && files.isEmpty() && !recordsStale && removedFolders.isEmpty();
+  }
+
+  /** The addresses that a destroy leaves nothing of ours at. */
+  public static Set<Address> ours(State state, CompiledBundle bundle) {
+    return Stream.concat(
+            state.entries().keySet().stream(), bundle.resources().stream().map(Resource::address))
+        .collect(Collectors.toSet());
   }
 
   public List<Step> losses() {

@@ -22,8 +22,9 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Makes one plan from a bundle, its state and the live objects. */
 public final class Planner {
@@ -66,14 +67,9 @@ public final class Planner {
   }
 
   private Plan plan() {
-    Set<Address> scope = scope();
+    Set<Address> scope = scope(address -> List.of());
     Predicate<Address> inScope = address -> scope.isEmpty() || scope.contains(address.resource());
     dropUndeployable(inScope);
-    List<List<Address>> levels =
-        Ordering.levels(
-            resources.values().stream()
-                .collect(Collectors.toMap(Resource::address, Resource::dependsOn)),
-            resources);
 
     Optional<PeerState> peer = destination.site().peerState();
     Survey survey = new Survey(destination, resources, stored, findings);
@@ -86,8 +82,18 @@ public final class Planner {
         .filter(entry -> !resources.containsKey(entry.address()))
         .forEach(entry -> steps.put(entry.address(), removals.plan(entry)));
     NameCheck names = new NameCheck(survey, findings, options.allowDuplicates());
-    ResourcePlanner planner = new ResourcePlanner(destination, survey, names, findings, steps);
-    for (List<Address> level : levels) {
+    Containment containment = new Containment(destination, survey, resources);
+    ResourcePlanner planner =
+        new ResourcePlanner(destination, survey, names, findings, containment, steps);
+    Map<Address, List<Address>> needs = new HashMap<>();
+    resources.forEach(
+        (address, resource) ->
+            needs.put(
+                address,
+                Stream.concat(
+                        resource.dependsOn().stream(), containment.containersOf(address).stream())
+                    .toList()));
+    for (List<Address> level : Ordering.levels(needs, resources)) {
       Workers.forEach(
           level.stream().map(resources::get).toList(),
           resource ->
@@ -105,6 +111,15 @@ public final class Planner {
           .values()
           .forEach(entry -> steps.put(entry.address(), removals.plan(entry)));
     }
+    // What is in a container shares its fate, selected or not.
+    scope.addAll(
+        scope(
+            address ->
+                Optional.ofNullable(steps.get(address))
+                        .filter(step -> step.action().givesNewId())
+                        .isPresent()
+                    ? containment.contentsOf(address)
+                    : List.of()));
     steps.keySet().removeIf(address -> !inScope.test(address) || options.goal().syncs());
     if (options.goal().changesResources()) {
       steps.forEach(
@@ -117,21 +132,12 @@ public final class Planner {
     if (notices.stream().anyMatch(notice -> notice.severity() == Severity.ERROR)) {
       throw new SheafException(notices);
     }
-    return assemble(survey, names, peer.isPresent(), notices);
+    return assemble(
+        survey, Ordering.waits(steps, names.inherits, containment), peer.isPresent(), notices);
   }
 
-  private Plan assemble(Survey survey, NameCheck names, boolean hasPeer, List<Diagnostic> notices) {
-    Map<Address, Set<Address>> waits =
-        Ordering.waits(
-            steps,
-            names.inherits,
-            step ->
-                step.entry().stream()
-                    .anyMatch(
-                        entry ->
-                            entry.dependsOn().stream()
-                                .map(Address::kind)
-                                .anyMatch(destination.subject(entry).rules()::livesIn)));
+  private Plan assemble(
+      Survey survey, Map<Address, Set<Address>> waits, boolean hasPeer, List<Diagnostic> notices) {
     List<Step> ordered =
         Ordering.levels(waits, resources).stream()
             .flatMap(List::stream)
@@ -167,7 +173,7 @@ public final class Planner {
     boolean deployed = stored.serial() > 0 || hasPeer || !ordered.isEmpty();
     List<String> folders =
         options.goal() == PlanOptions.Goal.DESTROY && deployed
-            ? site.folders(survey.state.entries().keySet())
+            ? site.folders(Plan.ours(survey.state, destination.bundle()))
             : List.of();
     return new Plan(
         options,
@@ -183,7 +189,7 @@ public final class Planner {
   }
 
   /** The selected resources with all that they depend on; none if everything is planned. */
-  private Set<Address> scope() {
+  private Set<Address> scope(Function<Address, List<Address>> affected) {
     Map<Address, List<Address>> dependencies = new HashMap<>();
     resources
         .values()
@@ -193,7 +199,12 @@ public final class Planner {
                     .computeIfAbsent(each.address().resource(), unused -> new ArrayList<>())
                     .addAll(each.dependsOn()));
     return Ordering.closure(
-        options.selected(), address -> dependencies.getOrDefault(address, List.of()));
+        options.selected(),
+        address ->
+            Stream.concat(
+                    dependencies.getOrDefault(address, List.of()).stream(),
+                    affected.apply(address).stream())
+                .toList());
   }
 
   private void dropUndeployable(Predicate<Address> inScope) {

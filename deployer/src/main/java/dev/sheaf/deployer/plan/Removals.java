@@ -1,7 +1,10 @@
 package dev.sheaf.deployer.plan;
 
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.deployer.diff.Change;
+import dev.sheaf.deployer.diff.Comparison;
+import dev.sheaf.deployer.diff.Seals;
 import dev.sheaf.deployer.state.Entry;
 import dev.sheaf.deployer.state.State;
 import dev.sheaf.model.Diagnostic;
@@ -39,7 +42,7 @@ record Removals(Destination destination, Survey survey, boolean otherOwner) {
     String loss = subject.rules().loss(entry.sent());
     List<String> remarks = new ArrayList<>();
     if (entry.condition() == Entry.Condition.STRAY) {
-      remarks.add("this deployment made it, but neither the state nor the bundle has it");
+      remarks.add("it is not in the bundle, and the state has no sure record that it is ours");
     }
     if (otherOwner) {
       State.Identity owner = survey.state.identity();
@@ -57,7 +60,33 @@ record Removals(Destination destination, Survey survey, boolean otherOwner) {
         (entry.sent().isEmpty() ? live.fields() : entry.sent())
             .deepCopy()
             .retain(subject.rules().nameFields());
-    return Step.leaving(entry, Action.DELETE, name, remarks, loss);
+    return Step.leaving(entry, Action.DELETE, name, drift(subject, entry, live), remarks, loss);
+  }
+
+  /** Someone who has edited an object may not expect it to go. */
+  private List<Change> drift(Subject subject, Entry entry, Observed live) {
+    Seals seals =
+        new Seals(
+            subject.rules(),
+            survey.state.identity().salt(),
+            destination.bundle().resolved().secrets());
+    entry.sealed().forEach(seals::learn);
+    ObjectNode readBack = seals.seal(entry.readBack());
+    return readBack.isEmpty()
+        ? List.of()
+        : new Comparison(subject.rules(), readBack, readBack, readBack, seals.seal(live.fields()))
+            .changes().stream()
+                .map(
+                    change ->
+                        new Change(
+                            change.path(),
+                            change.sent(),
+                            MissingNode.getInstance(),
+                            change.live(),
+                            false,
+                            true,
+                            Change.Effect.UPDATE))
+                .toList();
   }
 
   /** The error for a step that destroys a protected object. */
@@ -93,6 +122,6 @@ record Removals(Destination destination, Survey survey, boolean otherOwner) {
   }
 
   private static Step forget(Entry entry, String why) {
-    return Step.leaving(entry, Action.FORGET, Json.object(), List.of(why), "");
+    return Step.leaving(entry, Action.FORGET, Json.object(), List.of(), List.of(why), "");
   }
 }

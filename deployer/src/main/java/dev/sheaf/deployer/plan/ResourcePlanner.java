@@ -1,6 +1,7 @@
 package dev.sheaf.deployer.plan;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.deployer.diff.Change;
 import dev.sheaf.deployer.state.Entry;
 import dev.sheaf.model.Address;
 import dev.sheaf.model.Diagnostic;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -21,6 +23,7 @@ final class ResourcePlanner {
   private final Survey survey;
   private final NameCheck names;
   private final Findings findings;
+  private final Containment containment;
   private final Map<Address, Step> steps;
 
   /**
@@ -33,7 +36,9 @@ final class ResourcePlanner {
       Survey survey,
       NameCheck names,
       Findings findings,
+      Containment containment,
       Map<Address, Step> steps) {
+    this.containment = containment;
     this.destination = destination;
     this.survey = survey;
     this.names = names;
@@ -59,7 +64,7 @@ final class ResourcePlanner {
     Observed live = survey.observed.get(address);
     Survey.Candidate candidate = survey.candidates.get(address);
     List<ObjectNode> earlier = new ArrayList<>();
-    recorded.ifPresent(entry -> earlier.addAll(List.of(entry.sent(), entry.readBack())));
+    recorded.ifPresent(entry -> earlier.addAll(entry.sealed()));
     if (candidate != null) {
       earlier.add(candidate.hint());
     }
@@ -72,12 +77,14 @@ final class ResourcePlanner {
       Entry entry = entryFor(judge, live, recorded, Optional.ofNullable(candidate));
       refuseIfTaken(subject, resource, entry, live);
       step =
-          judge
-              .converge(entry, live, vanishingContainer(subject, entry))
+          converge(judge, resource, entry, live)
               .remarking(provenance(address, Optional.ofNullable(candidate)));
       if (step.action().givesNewId() && subject.needsFreeName() && payload.named(subject.rules())) {
         names.check(subject, resource, survey.finder.namesakes(subject, payload.json()));
       }
+    }
+    if (!address.isAttachment() && subject.needsFreeName() && payload.named(subject.rules())) {
+      names.claim(resource, subject.rules().nameOf(payload.json()));
     }
     steps.put(address, step);
   }
@@ -190,15 +197,51 @@ final class ResourcePlanner {
     }
   }
 
-  private Optional<Address> vanishingContainer(Subject subject, Entry entry) {
-    return entry.dependsOn().stream()
-        .filter(parent -> subject.rules().livesIn(parent.kind()))
-        .filter(
-            parent ->
-                Optional.ofNullable(steps.get(parent))
-                    .filter(step -> step.action().destroys())
-                    .isPresent())
-        .findFirst();
+  private Step converge(Judge judge, Resource resource, Entry entry, Observed live) {
+    List<Step> containers =
+        containment.containersOf(resource.address()).stream()
+            .map(steps::get)
+            .filter(Objects::nonNull)
+            .toList();
+    Optional<Address> vanishing =
+        containers.stream().filter(step -> step.action().destroys()).map(Step::address).findFirst();
+    for (Step container : containers) {
+      if (container.action() != Action.RENAME) {
+        continue;
+      }
+      String name =
+          container.changes().stream()
+              .filter(change -> change.effect() == Change.Effect.RENAME)
+              .findFirst()
+              .orElseThrow()
+              .wanted()
+              .asText();
+      // A container that only follows its own is no news to what is in both.
+      if (containment.containersOf(container.address()).stream()
+          .map(steps::get)
+          .anyMatch(outer -> outer != null && outer.action() == Action.RENAME)) {
+        continue;
+      }
+      Optional<Step> following =
+          vanishing.isPresent()
+              ? Optional.empty()
+              : judge.follow(entry, live, container.address(), name);
+      if (following.isPresent()) {
+        return following.get();
+      }
+      findings.add(
+          resource.address(),
+          Diagnostic.error(
+                  "plan.moving",
+                  resource.address()
+                      + " is inside "
+                      + container.address()
+                      + ", which is being renamed, and cannot just follow it")
+              .atKey(resource.declaration())
+              .fixBy(
+                  "Give it the new name of its container and make its other changes in a later deploy, or remove it first."));
+    }
+    return judge.converge(entry, live, vanishing);
   }
 
   private List<String> provenance(Address address, Optional<Survey.Candidate> candidate) {

@@ -85,7 +85,11 @@ public record SavedPlan(String name, JsonNode json) {
     stale(fresh, "bundle", "The bundle or its variables have changed.");
     stale(fresh, "files", "The files to upload have changed.");
     stale(fresh, "live", "A deployed object has been changed on the platform.");
-    if (!promises(json).equals(promises(fresh))) {
+    // Fewer deletions are no surprise: old libraries stay while a run is under way.
+    Set<JsonNode> deletions =
+        json.at("/sheaf/files/delete").valueStream().collect(Collectors.toSet());
+    if (!promises(json).equals(promises(fresh))
+        || !fresh.at("/sheaf/files/delete").valueStream().allMatch(deletions::contains)) {
       throw refusal(
           "plan.tampered",
           name + " does not say what this deploy would do",

@@ -38,7 +38,12 @@ public record Step(
     boolean drifted) {
   /** A step for something that is not to stay. */
   static Step leaving(
-      Entry entry, Action action, ObjectNode live, List<String> remarks, String loss) {
+      Entry entry,
+      Action action,
+      ObjectNode live,
+      List<Change> drift,
+      List<String> remarks,
+      String loss) {
     return new Step(
         entry.address(),
         action,
@@ -47,10 +52,10 @@ public record Step(
         Json.object(),
         live,
         Set.of(),
-        List.of(),
+        drift,
         remarks,
         loss,
-        false);
+        !drift.isEmpty());
   }
 
   Step remarking(List<String> first) {

@@ -64,7 +64,7 @@ final class Survey {
     resources.values().forEach(this::followMove);
     Workers.forEach(state.entries().values(), this::read);
     bindings.forEach(this::bind);
-    peer.ifPresent(this::follow);
+    peer.ifPresent(other -> new Takeover(destination, resources, this, other, findings).run());
     List<Map.Entry<Subject, Observed>> marked = listKinds();
     Workers.forEach(state.intents().values(), this::settle);
     state.intents().clear();
@@ -72,8 +72,8 @@ final class Survey {
   }
 
   /** The address whose object this is, if any has it. */
-  Optional<Address> holderOf(Address kind, Observed object) {
-    return Optional.ofNullable(holders.get(State.objectKey(kind, object.id())));
+  Optional<Address> holderOf(Address kind, String id) {
+    return Optional.ofNullable(holders.get(State.objectKey(kind, id)));
   }
 
   /** Whether an object is neither held by an address nor unbound. */
@@ -136,14 +136,26 @@ final class Survey {
   private void read(Entry entry) {
     // An attachment is read once its resource is known to stay.
     if (!entry.address().isAttachment()) {
+      Subject subject = destination.subject(entry);
       attempt(
           entry.address(),
           () ->
-              destination
-                  .subject(entry)
+              subject
                   .read(entry.id())
+                  .filter(live -> isSame(subject, entry, live))
                   .ifPresent(live -> hold(entry.address(), live)));
     }
+  }
+
+  /** Where the id is a name, another object may have taken it since. */
+  private static boolean isSame(Subject subject, Entry entry, Observed live) {
+    String birth = subject.rules().birthOf(live.live());
+    boolean forAnotherAddress =
+        !live.mark().equals(entry.markReadBack())
+            && !live.mark().equals(subject.mark())
+            && OwnerMark.parse(live.mark()).filter(subject.owner()::sameDeployment).isPresent();
+    return !forAnotherAddress
+        && (entry.birth().isEmpty() || birth.isEmpty() || birth.equals(entry.birth()));
   }
 
   private void bind(Address address, String id) {
@@ -156,7 +168,7 @@ final class Survey {
                     new SheafException(
                         "bind.missing",
                         "there is nothing of kind " + address.kind() + " with the id " + id));
-    Address holder = holderOf(address, live).orElse(address);
+    Address holder = holderOf(address, live.id()).orElse(address);
     Observed bound = observed.getOrDefault(address, live);
     if (!holder.equals(address) || !bound.id().equals(live.id())) {
       throw new SheafException(
@@ -169,69 +181,6 @@ final class Survey {
     }
     state.released().remove(State.objectKey(address, live.id()));
     propose(address, new Candidate(live, Json.object(), "bound to " + live.id(), false, false));
-  }
-
-  /** Adopts the other tool's ids: any that we lack and, if it has had a turn, any that differ. */
-  private void follow(PeerState peer) {
-    boolean hadTurn = !peer.revision().equals(state.peerRevision());
-    Workers.forEach(
-        resources.values().stream().filter(each -> !each.address().isAttachment()).toList(),
-        resource -> {
-          Address address = resource.address();
-          PeerState.Known known =
-              peer.resources()
-                  .getOrDefault(
-                      address, peer.resources().get(resource.movedFrom().orElse(address)));
-          if (known == null
-              || !unclaimed(address, known.id())
-              || candidates.containsKey(address)
-              || !(hadTurn || entry(address).isEmpty())) {
-            return;
-          }
-          Subject subject = destination.subject(resource);
-          attempt(
-              address,
-              () ->
-                  subject
-                      .read(known.id())
-                      .ifPresent(
-                          live -> {
-                            Optional.ofNullable(observed.get(address))
-                                .filter(ours -> !ours.id().equals(live.id()))
-                                .ifPresent(twin -> stray(subject, twin));
-                            propose(
-                                address,
-                                new Candidate(
-                                    live,
-                                    known.sent(),
-                                    "adopted from the state of " + peer.tool(),
-                                    false,
-                                    false));
-                          }));
-        });
-    if (hadTurn) {
-      peer.files()
-          .forEach((path, role) -> state.files().putIfAbsent(path, new State.StoredFile("", role)));
-      state.files().replaceAll((path, file) -> new State.StoredFile("", file.role()));
-      state.published(peer.revision(), "");
-    }
-    peer.resources()
-        .forEach(
-            (address, known) -> {
-              if (!address.isAttachment()
-                  && !resources.containsKey(address)
-                  && !state.entries().containsKey(address)
-                  && unclaimed(address, known.id())) {
-                findings.add(
-                    address,
-                    Diagnostic.note(
-                        "plan.not-ours",
-                        address
-                            + " is in the state of "
-                            + peer.tool()
-                            + " but not in the bundle, and is left as it is"));
-              }
-            });
   }
 
   /** Lists each kind that may hold objects which no name leads to, or that needs many searches. */
@@ -291,7 +240,7 @@ final class Survey {
   private void recover(Subject subject, Intent intent, Observed live) {
     Address address = intent.address();
     if (observed.containsKey(address)) {
-      stray(subject, live);
+      stray(subject, live, intent.preventDestroy());
     } else if (resources.containsKey(address)) {
       propose(
           address,
@@ -308,13 +257,16 @@ final class Survey {
               address,
               intent.platform(),
               live.id(),
+              "",
               intent.payload(),
               Json.object(),
               intent.mark(),
               live.mark(),
               intent.dependsOn(),
               intent.preventDestroy(),
-              Entry.Condition.UNFINISHED));
+              // With no mark, a namesake that someone else made since looks just the same.
+              intent.mark().isEmpty() ? Entry.Condition.STRAY : Entry.Condition.UNFINISHED,
+              List.of()));
     }
   }
 
@@ -335,35 +287,42 @@ final class Survey {
               && unclaimed(subject.address(), found.id())) {
             attempt(
                 subject.address(),
-                () -> subject.read(found.id()).ifPresent(live -> stray(subject, live)));
+                () -> subject.read(found.id()).ifPresent(live -> stray(subject, live, false)));
           }
         });
   }
 
-  private void stray(Subject subject, Observed live) {
+  /** Records an object of ours that no address wants. */
+  void stray(Subject subject, Observed live, boolean preventDestroy) {
     Address address =
         new Address(subject.address().kind(), "stray_" + live.id().replaceAll("[^A-Za-z0-9]", "_"));
+    recordUnsure(address, subject, live, preventDestroy);
+  }
+
+  void recordUnsure(Address address, Subject subject, Observed live, boolean preventDestroy) {
     hold(address, live);
     record(
         new Entry(
             address,
             subject.platform(),
             live.id(),
+            "",
             Json.object(),
             Json.object(),
             live.mark(),
             live.mark(),
             List.of(),
-            false,
-            Entry.Condition.STRAY));
+            preventDestroy,
+            Entry.Condition.STRAY,
+            List.of()));
   }
 
-  private void propose(Address address, Candidate candidate) {
+  void propose(Address address, Candidate candidate) {
     hold(address, candidate.live());
     candidates.put(address, candidate);
   }
 
-  private void attempt(Address address, Runnable calls) {
+  void attempt(Address address, Runnable calls) {
     Blame.attempt(address, Optional.ofNullable(resources.get(address)), calls);
   }
 }

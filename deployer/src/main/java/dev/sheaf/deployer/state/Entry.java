@@ -2,11 +2,16 @@ package dev.sheaf.deployer.state;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.model.Address;
+import dev.sheaf.model.Json;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * The record of one deployed object. Its payloads are sealed, and lack the owner mark.
  *
+ * @param birth tells it from a later object with the same id; may be empty
+ * @param pendingSecrets the digests of secrets that an unfinished write may have put into it
  * @param readBack its writable fields right after {@code sent} was written
  * @param mark the owner mark that was sent
  * @param markReadBack the one that it then carried: an alias, if the mark could not be rewritten
@@ -15,19 +20,21 @@ public record Entry(
     Address address,
     String platform,
     String id,
+    String birth,
     ObjectNode sent,
     ObjectNode readBack,
     String mark,
     String markReadBack,
     List<Address> dependsOn,
     boolean preventDestroy,
-    Condition condition) {
+    Condition condition,
+    List<String> pendingSecrets) {
   /** How far the record can be trusted. */
   public enum Condition {
     SETTLED,
     /** A write was about to start, or did not finish. The next deploy writes it again. */
     UNFINISHED,
-    /** It carries our mark, but its record was lost and the bundle does not name it. */
+    /** It is not in the bundle, and may not be ours to delete. That takes approval. */
     STRAY
   }
 
@@ -36,13 +43,15 @@ public record Entry(
         other,
         platform,
         id,
+        birth,
         sent,
         readBack,
         mark,
         markReadBack,
         dependsOn,
         preventDestroy,
-        condition);
+        condition,
+        pendingSecrets);
   }
 
   public Entry in(Condition other) {
@@ -50,13 +59,15 @@ public record Entry(
         address,
         platform,
         id,
+        birth,
         sent,
         readBack,
         mark,
         markReadBack,
         dependsOn,
         preventDestroy,
-        other);
+        other,
+        pendingSecrets);
   }
 
   public Entry holding(ObjectNode otherSent, ObjectNode otherReadBack) {
@@ -64,13 +75,15 @@ public record Entry(
         address,
         platform,
         id,
+        birth,
         otherSent,
         otherReadBack,
         mark,
         markReadBack,
         dependsOn,
         preventDestroy,
-        condition);
+        condition,
+        pendingSecrets);
   }
 
   public Entry marked(String otherMark, String otherMarkReadBack) {
@@ -78,13 +91,15 @@ public record Entry(
         address,
         platform,
         id,
+        birth,
         sent,
         readBack,
         otherMark,
         otherMarkReadBack,
         dependsOn,
         preventDestroy,
-        condition);
+        condition,
+        pendingSecrets);
   }
 
   public Entry declared(List<Address> dependencies, boolean protect) {
@@ -92,12 +107,38 @@ public record Entry(
         address,
         platform,
         id,
+        birth,
         sent,
         readBack,
         mark,
         markReadBack,
         dependencies,
         protect,
-        condition);
+        condition,
+        pendingSecrets);
+  }
+
+  /** The record while a write of a payload with these secrets is under way. */
+  public Entry writing(Set<String> secrets) {
+    List<String> pending =
+        Stream.concat(pendingSecrets.stream(), secrets.stream()).distinct().sorted().toList();
+    return new Entry(
+        address,
+        platform,
+        id,
+        birth,
+        sent,
+        readBack,
+        mark,
+        markReadBack,
+        dependsOn,
+        preventDestroy,
+        Condition.UNFINISHED,
+        pending);
+  }
+
+  /** All that is sealed in it, from which its secrets can be recognised. */
+  public List<ObjectNode> sealed() {
+    return List.of(sent, readBack, Json.object().set("", Json.array(pendingSecrets)));
   }
 }

@@ -17,11 +17,21 @@ public interface Guard extends AutoCloseable {
         public void stopRenewing() {}
 
         @Override
+        public void whileHeld(Runnable removal) {
+          removal.run();
+        }
+
+        @Override
         public void close() {}
       };
 
   /** Fails unless the right to write is still ours. */
   void confirm();
+
+  /**
+   * Does what may take the lock away with it. Once that is no longer ours, nothing is sent again.
+   */
+  void whileHeld(Runnable removal);
 
   /** Whether it keeps other deployers out. */
   boolean exclusive();

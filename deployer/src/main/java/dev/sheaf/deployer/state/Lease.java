@@ -26,8 +26,12 @@ public final class Lease implements Guard {
 
   private static final Duration POLL = Duration.ofSeconds(2);
 
+  private static final int MOST_VANISHINGS = 30;
+  private static final String LOST = "lock.lost";
+
   private final StateStore store;
   private final Clock clock;
+  private final Retrier retrier;
   private final Consumer<Diagnostic> notices;
   private final SharedCall confirming = new SharedCall(this::readBack);
   private final ScheduledExecutorService renewer =
@@ -35,7 +39,9 @@ public final class Lease implements Guard {
   private volatile Lock lock;
   private boolean renewing = true;
 
-  private Lease(StateStore store, Lock lock, Clock clock, Consumer<Diagnostic> notices) {
+  private Lease(
+      StateStore store, Lock lock, Clock clock, Retrier retrier, Consumer<Diagnostic> notices) {
+    this.retrier = retrier;
     this.store = store;
     this.lock = lock;
     this.clock = clock;
@@ -52,6 +58,7 @@ public final class Lease implements Guard {
     String id = UUID.randomUUID().toString();
     Instant deadline = clock.instant().plus(policy.timeout());
     String awaited = null;
+    int vanished = 0;
     while (true) {
       Instant now = clock.instant();
       Lease lease =
@@ -59,9 +66,16 @@ public final class Lease implements Guard {
               store,
               new Lock(id, policy.holder(), now, Optional.of(now.plus(TERM)), policy.force()),
               clock,
+              retrier,
               notices);
       Optional<Lock> holder = lease.contend();
       if (holder.isEmpty()) {
+        if (++vanished > MOST_VANISHINGS) {
+          throw new SheafException(
+              "lock.unreadable",
+              "the lock is not there after it was written, beside " + store.location());
+        }
+        retrier.pause(POLL);
         continue;
       }
       if (holder.get().id().equals(id)) {
@@ -111,6 +125,22 @@ public final class Lease implements Guard {
   }
 
   @Override
+  public void whileHeld(Runnable removal) {
+    try {
+      retrier.fenced(
+          this::readBack,
+          () -> {
+            removal.run();
+            return true;
+          });
+    } catch (SheafException e) {
+      if (e.diagnostics().stream().noneMatch(cause -> cause.code().equals(LOST))) {
+        throw e;
+      }
+    }
+  }
+
+  @Override
   public boolean exclusive() {
     return true;
   }
@@ -126,7 +156,7 @@ public final class Lease implements Guard {
     stopRenewing();
     try {
       if (!lapsed()) {
-        store.releaseLock(lock);
+        whileHeld(() -> store.releaseLock(lock));
       }
     } catch (SheafException e) {
       notices.accept(
@@ -141,9 +171,12 @@ public final class Lease implements Guard {
     }
     Lock renewed = lock.until(clock.instant().plus(TERM));
     try {
-      if (store.renewLock(renewed)) {
-        lock = renewed;
-      }
+      whileHeld(
+          () -> {
+            if (store.renewLock(renewed)) {
+              lock = renewed;
+            }
+          });
     } catch (SheafException e) {
       notices.accept(
           Diagnostic.warning("lock.unrenewed", "could not renew the lock: " + e.getMessage()));
@@ -173,7 +206,7 @@ public final class Lease implements Guard {
 
   private static SheafException lost(String reason) {
     return new SheafException(
-        Diagnostic.error("lock.lost", "this deploy lost the lock, and stopped writing")
+        Diagnostic.error(LOST, "this deploy lost the lock, and stopped writing")
             .because(reason)
             .fixBy("Deploy again: it finds what this one made."));
   }

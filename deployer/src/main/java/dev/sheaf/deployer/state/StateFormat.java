@@ -42,9 +42,11 @@ public final class StateFormat {
               entry.dependsOn(),
               entry.preventDestroy());
       node.put("id", entry.id())
+          .put("birth", entry.birth())
           .put("condition", word(entry.condition()))
           .put("mark", entry.mark())
           .put("mark_read_back", entry.markReadBack());
+      node.set("pending_secrets", Json.array(entry.pendingSecrets()));
       node.set("sent", entry.sent());
       node.set("read_back", entry.readBack());
     }
@@ -117,13 +119,15 @@ public final class StateFormat {
               address(node),
               text(node, "platform"),
               text(node, "id"),
+              text(node, "birth"),
               object(node, "sent"),
               object(node, "read_back"),
               text(node, "mark"),
               text(node, "mark_read_back"),
               dependencies(node),
               protectedIn(node),
-              choice(node, "condition", Entry.Condition.values())));
+              choice(node, "condition", Entry.Condition.values()),
+              texts(node, "pending_secrets")));
     }
     for (JsonNode node : field(json, "intents", JsonNode::isArray)) {
       state
@@ -147,7 +151,7 @@ public final class StateFormat {
                         path,
                         new State.StoredFile(
                             text(file, "digest"), choice(file, "role", Upload.Role.values()))));
-    field(json, "released", JsonNode::isArray).forEach(key -> state.released().add(key.asText()));
+    state.released().addAll(texts(json, "released"));
     return state;
   }
 
@@ -198,6 +202,10 @@ public final class StateFormat {
 
   private static String text(JsonNode node, String name) {
     return field(node, name, JsonNode::isTextual).asText();
+  }
+
+  private static List<String> texts(JsonNode node, String name) {
+    return field(node, name, JsonNode::isArray).valueStream().map(JsonNode::asText).toList();
   }
 
   private static ObjectNode object(JsonNode node, String name) {

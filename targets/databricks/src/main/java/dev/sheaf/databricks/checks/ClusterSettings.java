@@ -11,6 +11,18 @@ final class ClusterSettings implements Check {
   @Override
   public void run(Value.Obj bundle, Diagnostics out) {
     for (Match cluster : Jobs.clustersIn(bundle)) {
+      cluster
+          .get("autotermination_minutes")
+          .filter(idle -> cluster.path().lastKey().equals("new_cluster"))
+          .ifPresent(
+              idle ->
+                  out.add(
+                      Diagnostic.note(
+                              "cluster.job-idle-time",
+                              "autotermination_minutes is not sent for a job's cluster")
+                          .atKey(idle)
+                          .because(
+                              "Such a cluster ends with its run, and Databricks refuses a job that sets it.")));
       Jobs.map(cluster, "autoscale").ifPresent(autoscale -> checkSize(cluster, autoscale, out));
       cluster.find("init_scripts[*].dbfs").forEach(script -> checkDbfs(script, out));
       Jobs.map(cluster, "docker_image", "basic_auth").ifPresent(auth -> checkRegistry(auth, out));

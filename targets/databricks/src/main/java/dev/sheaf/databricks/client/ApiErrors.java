@@ -30,7 +30,7 @@ final class ApiErrors {
       body = MissingNode.getInstance();
     }
     int status = response.statusCode();
-    String code = body.path("error_code").asText();
+    String code = body.path("error_code").isTextual() ? body.path("error_code").asText() : "";
     String message =
         body.path("message").asText(body.path("detail").asText(body.path("error").asText()));
     String call =
@@ -43,7 +43,9 @@ final class ApiErrors {
         message.isBlank()
             ? Diagnostic.error("api.error", call)
             : Diagnostic.error("api.error", message).because(call + ".");
-    if (status == 401 || status / 100 == 3) {
+    if (status == 401
+        || status / 100 == 3
+        || (status == 403 && response.uri().getPath().endsWith("/Me"))) {
       diagnostic =
           diagnostic.fixBy(
               "Check that the host is the workspace's own address, and that the credentials are for it and still valid.");

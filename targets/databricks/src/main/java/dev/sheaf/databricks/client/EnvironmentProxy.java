@@ -1,5 +1,6 @@
 package dev.sheaf.databricks.client;
 
+import dev.sheaf.model.SheafException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
@@ -9,15 +10,25 @@ import java.net.URI;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Honours {@code HTTPS_PROXY} and {@code NO_PROXY}, which pipelines set and the JDK ignores. */
 final class EnvironmentProxy extends ProxySelector {
+  private static final Pattern ADDRESS =
+      Pattern.compile(
+          "^(?:https?://)?(?:.*@)?([\\w.-]+|\\[[0-9a-fA-F:]+\\])(?::([1-5]?[0-9]{1,4}|6[0-4][0-9]{3}))?/?$");
+
   private final String proxy;
   private final List<String> exempt;
 
   EnvironmentProxy(Map<String, String> env) {
-    proxy = env.getOrDefault("HTTPS_PROXY", env.getOrDefault("https_proxy", ""));
+    proxy = env.getOrDefault("HTTPS_PROXY", env.getOrDefault("https_proxy", "")).strip();
+    if (!proxy.isEmpty() && !ADDRESS.matcher(proxy).matches()) {
+      // Its value may hold a password.
+      throw new SheafException("usage", "HTTPS_PROXY must look like http://host:port");
+    }
     exempt =
         Stream.of(
                 env.getOrDefault("NO_PROXY", env.getOrDefault("no_proxy", ""))
@@ -36,12 +47,13 @@ final class EnvironmentProxy extends ProxySelector {
         || exempt.stream().anyMatch(name -> name.equals("*") || host.endsWith("." + name))) {
       return List.of(Proxy.NO_PROXY);
     }
-    URI address = URI.create(proxy.contains("://") ? proxy : "http://" + proxy);
+    MatchResult address = ADDRESS.matcher(proxy).results().findFirst().orElseThrow();
     return List.of(
         new Proxy(
             Proxy.Type.HTTP,
             InetSocketAddress.createUnresolved(
-                address.getHost(), address.getPort() < 0 ? 80 : address.getPort())));
+                address.group(1),
+                address.group(2) == null ? 80 : Integer.parseInt(address.group(2)))));
   }
 
   @Override

@@ -14,6 +14,8 @@ final class Hosts {
   private static final Pattern LOOPBACK =
       Pattern.compile("localhost|127(\\.[0-9]{1,3}){3}|\\[::1\\]");
 
+  private static final Pattern WORKSPACE_ID = Pattern.compile("[?&]o=([0-9]+)");
+
   private Hosts() {}
 
   /** The origin of an address as people paste it: with or without a scheme, a path or a query. */
@@ -33,6 +35,11 @@ final class Hosts {
               .fixBy("Use https."));
     }
     return origin;
+  }
+
+  /** The workspace id that an address copied from the browser ends with. */
+  static Optional<String> workspaceId(String address) {
+    return WORKSPACE_ID.matcher(address).results().map(found -> found.group(1)).findFirst();
   }
 
   static boolean same(String one, String other) {
@@ -56,7 +63,10 @@ final class Hosts {
           new URI(
               (address.contains("://") ? "" : "https://")
                   + address.strip().toLowerCase(Locale.ROOT));
-      return uri.getHost() == null || uri.getScheme() == null || !uri.getScheme().matches("https?")
+      return uri.getHost() == null
+              || uri.getPort() > 65_535
+              || uri.getScheme() == null
+              || !uri.getScheme().matches("https?")
           ? Optional.empty()
           : Optional.of(
               new URI(

@@ -1,10 +1,12 @@
 package dev.sheaf.databricks.client;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sheaf.model.Diagnostic;
 import dev.sheaf.model.Match;
 import dev.sheaf.model.SheafException;
 import java.io.IOException;
-import java.io.Reader;
+import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -33,15 +35,24 @@ final class Profiles {
   static void choose(Map<String, String> env, Optional<Match> declaredHost) {
     String host = env.get("DATABRICKS_HOST");
     String named = env.get(PROFILE);
-    if (host == null
-        || (named == null
-            && (declaredHost.isEmpty() || OWN_CREDENTIALS.stream().anyMatch(env::containsKey)))) {
+    if (named == null
+        && (OWN_CREDENTIALS.stream().anyMatch(env::containsKey)
+            || (host != null && declaredHost.isEmpty()))) {
       return;
     }
     Map<String, String> hosts = hosts(env);
+    if (named != null && !hosts.isEmpty() && !hosts.containsKey(named)) {
+      throw new SheafException(
+          Diagnostic.error("auth.profile", "there is no profile " + named)
+              .fixBy("Use one of " + String.join(", ", hosts.keySet()) + ".")
+              .suggesting(named, hosts.keySet()));
+    }
+    if (host == null) {
+      return;
+    }
     if (named != null) {
-      String itsHost = hosts.getOrDefault(named, host);
-      if (!Hosts.same(itsHost, host)) {
+      String itsHost = hosts.getOrDefault(named, "");
+      if (!itsHost.isEmpty() && !Hosts.same(itsHost, host)) {
         throw Hosts.mismatch("profile " + named, itsHost, host, declaredHost);
       }
       return;
@@ -72,17 +83,21 @@ final class Profiles {
       return hosts;
     }
     INIConfiguration ini = new INIConfiguration();
-    try (Reader reader = Files.newBufferedReader(file)) {
-      ini.read(reader);
+    try {
+      String text = new String(Files.readAllBytes(file), UTF_8);
+      if (text.startsWith("\ufeff[")) {
+        throw new SheafException(
+            Diagnostic.error("auth.profile", file + " starts with a byte order mark")
+                .because("That hides its first profile from the Databricks SDK.")
+                .fixBy("Save it as UTF-8 without one."));
+      }
+      ini.read(new StringReader(text));
     } catch (IOException | ConfigurationException e) {
       throw new SheafException("auth.failed", "cannot read " + file + ": " + e);
     }
     ini.getSections().stream()
         .filter(Objects::nonNull)
-        .forEach(
-            name ->
-                Optional.ofNullable(ini.getSection(name).getString("host"))
-                    .ifPresent(host -> hosts.put(name, host)));
+        .forEach(name -> hosts.put(name, ini.getSection(name).getString("host", "")));
     return hosts;
   }
 }

@@ -112,6 +112,8 @@ final class SignIn {
         && !Hosts.same(envHost, host.get().text())) {
       throw Hosts.mismatch("DATABRICKS_TOKEN", envHost, host.get().text(), host);
     }
+    Hosts.workspaceId(env.getOrDefault("DATABRICKS_HOST", ""))
+        .ifPresent(id -> env.putIfAbsent("DATABRICKS_WORKSPACE_ID", id));
     Profiles.choose(env, host);
     return env;
   }

@@ -1,11 +1,13 @@
 package dev.sheaf.databricks.jobs;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.sheaf.databricks.client.Api;
 import dev.sheaf.databricks.client.Call;
 import dev.sheaf.databricks.site.RemoteFiles;
 import dev.sheaf.model.Json;
+import dev.sheaf.model.SheafException;
+import dev.sheaf.model.deploy.CancelledException;
 import dev.sheaf.model.deploy.CompiledBundle;
 import dev.sheaf.model.deploy.Live;
 import dev.sheaf.model.deploy.Resource;
@@ -48,16 +50,29 @@ public record JobRunner(Api api) implements Runner {
   public Run submit(CompiledBundle bundle, Resource resource, ObjectNode payload, Options options) {
     ObjectNode body = OneOffBody.of(bundle, resource, payload, options);
     RunFolder folder = new RunFolder(new RemoteFiles(api), bundle, options.progress());
-    return folder.launch(body, moved -> launch("runs/submit", moved, options));
+    return folder.launch(body, moved -> submit(moved, options));
+  }
+
+  private JobRun submit(ObjectNode body, Options options) {
+    try {
+      return launch("runs/submit", body, options);
+    } catch (CancelledException e) {
+      // The request may have arrived. Its token gives the same run again, to be cancelled.
+      JobRun run = launch("runs/submit", body, options);
+      run.cancel();
+      options.progress().accept("Run " + run.id() + " was cancelled.");
+      throw e;
+    }
   }
 
   /** The token makes it safe to send the request again. */
   private JobRun launch(String route, ObjectNode body, Options options) {
-    JsonNode answer =
-        api.send(
-            Call.post(
-                JobClient.BASE + route,
-                body.put("idempotency_token", UUID.randomUUID().toString())));
-    return new JobRun(api, answer.path("run_id").asText(), options.progress());
+    body.putIfAbsent("idempotency_token", TextNode.valueOf(UUID.randomUUID().toString()));
+    String id = api.send(Call.post(JobClient.BASE + route, body)).path("run_id").asText();
+    if (!id.matches("[0-9]+")) {
+      throw new SheafException(
+          "api.garbled", "the service accepted the run, but did not give its id");
+    }
+    return new JobRun(api, id, options.progress());
   }
 }

@@ -33,7 +33,7 @@ final class RunFolder {
     this.files = files;
     this.bundle = bundle;
     this.progress = progress;
-    String own = "/runs/" + UUID.randomUUID();
+    String own = WorkspaceSite.RUNS + "/" + UUID.randomUUID();
     String artifactPath = WorkspaceSite.path(bundle, "artifact_path");
     this.filePath = WorkspaceSite.path(bundle, "file_path");
     this.folder = WorkspaceSite.path(bundle, "root_path") + own;

@@ -46,6 +46,7 @@ public final class Apps extends PoweredClient {
               "apps",
               DeployRules.builder()
                   .uniquelyNamedBy("name")
+                  .toldApartBy("id")
                   .marked(new MarkSlot.Suffix(DESCRIPTION))
                   .keyed("resources", "name")
                   .fields(Trait.REPLACES, "name", "space")

@@ -21,6 +21,7 @@ public final class Databases extends RestClient {
               "database_instances",
               DeployRules.builder()
                   .uniquelyNamedBy("name")
+                  .toldApartBy("uid")
                   .marked(new MarkSlot.TagList("/" + TAGS))
                   .keyed(TAGS, "key")
                   .fields(Trait.REPLACES, "name", "parent_instance_ref")
@@ -47,10 +48,13 @@ public final class Databases extends RestClient {
               "database_catalogs",
               DeployRules.builder()
                   .uniquelyNamedBy("name")
+                  .toldApartBy("uid")
                   .respelled(Spellings::lowerCase, "name")
                   .fields(Trait.REPLACES, "*")
                   .fields(Trait.WRITE_ONLY, "create_database_if_not_exists")
-                  .livesIn("database_instances"))
+                  .livesIn(
+                      "database_instances",
+                      catalog -> catalog.path("database_instance_name").asText()))
           .creates("POST " + CATALOGS_BASE)
           .reads("GET " + CATALOGS_BASE + "/{id}")
           .deletes("DELETE " + CATALOGS_BASE + "/{id}")

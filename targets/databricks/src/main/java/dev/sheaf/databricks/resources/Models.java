@@ -21,6 +21,7 @@ public final class Models extends RestClient {
               "models",
               DeployRules.builder()
                   .uniquelyNamedBy("name")
+                  .toldApartBy("id")
                   .with(Tags::rules)
                   .fields(Trait.REPLACES, "name")
                   .fields(Trait.NEVER_FILLED, "description", Tags.FIELD)

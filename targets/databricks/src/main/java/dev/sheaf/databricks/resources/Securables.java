@@ -20,29 +20,6 @@ final class Securables extends RestClient {
     super(api, kind);
   }
 
-  /**
-   * What was in a catalog that has just been renamed is under the new name already, and is kept.
-   */
-  @Override
-  public String create(ObjectNode payload) {
-    try {
-      return super.create(payload);
-    } catch (ApiException e) {
-      if (e.failure() != ApiException.Failure.EXISTS) {
-        throw e;
-      }
-      Live moved = ours(payload).orElseThrow(() -> e);
-      return update(
-          moved,
-          payload,
-          moved
-              .fields()
-              .propertyStream()
-              .map(field -> FieldPath.ROOT.field(field.getKey()))
-              .toList());
-    }
-  }
-
   @Override
   public String update(Live live, ObjectNode payload, List<FieldPath> changed) {
     try {

@@ -54,6 +54,7 @@ public final class ServingEndpoints extends RestClient {
               "model_serving_endpoints",
               DeployRules.builder()
                   .uniquelyNamedBy("name")
+                  .toldApartBy("id")
                   .with(Tags::rules)
                   .fields(
                       Trait.REPLACES,

@@ -1,5 +1,6 @@
 package dev.sheaf.databricks.resources;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.sheaf.databricks.rest.RestKind;
 import dev.sheaf.databricks.rest.States;
 import dev.sheaf.model.deploy.DeployRules;
@@ -7,6 +8,8 @@ import dev.sheaf.model.deploy.MarkSlot;
 import dev.sheaf.model.deploy.Trait;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The objects of Unity Catalog. Each is known by its full name, in lower case. */
 public final class UnityCatalog {
@@ -35,7 +38,7 @@ public final class UnityCatalog {
               "schemas",
               container("catalog_name", "name")
                   .fields(Trait.REPLACES, "catalog_name", "name")
-                  .livesIn("catalogs")
+                  .with(UnityCatalog::inCatalog)
                   .deleteLoses("every table, volume and model in it"))
           .rest(BASE + "schemas")
           .deletes("DELETE " + BASE + "schemas/{id}?force=true")
@@ -104,7 +107,8 @@ public final class UnityCatalog {
                       "slicing_exprs",
                       "custom_metrics",
                       "baseline_table_name")
-                  .livesIn("schemas", "catalogs"))
+                  .livesIn("catalogs", monitor -> firstParts(monitor, 1))
+                  .livesIn("schemas", monitor -> firstParts(monitor, 2)))
           .creates("POST " + BASE + "tables/{id}/monitor")
           .reads("GET " + BASE + "tables/{id}/monitor")
           .updates("PUT " + BASE + "tables/{id}/monitor")
@@ -124,6 +128,7 @@ public final class UnityCatalog {
   private static DeployRules.Builder named(String... fields) {
     return DeployRules.builder()
         .uniquelyNamedBy(fields)
+        .toldApartBy("created_at")
         .respelled(Spellings::lowerCase, fields)
         .fields(Trait.NEVER_FILLED, "comment");
   }
@@ -144,6 +149,26 @@ public final class UnityCatalog {
         .fields(Trait.REPLACES, "catalog_name", "schema_name", "storage_location")
         .fields(Trait.FILLED, "storage_location")
         .respelled(Spellings::location, "storage_location")
-        .livesIn("schemas", "catalogs");
+        .with(UnityCatalog::inCatalog)
+        .livesIn(
+            "schemas",
+            fields ->
+                Spellings.lowerCase(
+                    fields.path("catalog_name").asText()
+                        + "."
+                        + fields.path("schema_name").asText()));
+  }
+
+  private static DeployRules.Builder inCatalog(DeployRules.Builder rules) {
+    return rules
+        .livesIn("catalogs", fields -> Spellings.lowerCase(fields.path("catalog_name").asText()))
+        .movesWith("catalogs", "catalog_name");
+  }
+
+  /** The start of the full name of a monitor's table. */
+  private static String firstParts(JsonNode monitor, int count) {
+    return Stream.of(Spellings.lowerCase(monitor.path("table_name").asText()).split("\\."))
+        .limit(count)
+        .collect(Collectors.joining("."));
   }
 }

@@ -24,6 +24,13 @@ public final class WorkspaceSite implements Site {
   private static final Pattern SHARED =
       Pattern.compile("/Workspace(/Shared|/Repos(/[^/]+)?|/Users(/[^/]+)?)?|");
 
+  /** The state comes last, so that the lock in it is the last thing that a destroy removes. */
+  private static final List<String> PATHS =
+      List.of("root_path", "file_path", "artifact_path", "resource_path", "state_path");
+
+  /** Under the root, the folder of one-off runs. */
+  public static final String RUNS = "/runs";
+
   private final RemoteFiles files;
   private final CompiledBundle bundle;
   private final Folder state;
@@ -95,26 +102,40 @@ public final class WorkspaceSite implements Site {
     boolean stillUsed =
         CliState.read(state).resources().keySet().stream()
             .anyMatch(address -> !destroyed.contains(address.resource()));
-    return stillUsed
-        ? List.of()
-        : ownFolders().stream()
-            .filter(folder -> (folder + "/").startsWith(path(bundle, "root_path") + "/"))
+    if (stillUsed) {
+      return List.of();
+    }
+    String root = path(bundle, "root_path");
+    List<String> inside =
+        Stream.concat(Stream.of(root + RUNS), PATHS.stream().map(name -> path(bundle, name)))
+            .filter(path -> path.startsWith(root + "/") && !SHARED.matcher(path).matches())
+            .distinct()
+            .toList();
+    // A root may hold other people's things too, such as other bundles' roots.
+    Set<String> present = files.sizes(root).keySet();
+    boolean alone =
+        !SHARED.matcher(root).matches()
+            && present.stream()
+                .allMatch(
+                    name ->
+                        inside.stream()
+                            .anyMatch(path -> (path + "/").startsWith(root + "/" + name + "/")));
+    return alone
+        ? List.of(root)
+        : inside.stream()
+            .filter(path -> present.contains(path.substring(root.length() + 1).split("/")[0]))
             .toList();
   }
 
   @Override
-  public void remove(Set<Address> destroyed) {
-    List<String> folders = folders(destroyed);
-    if (folders.stream().noneMatch(folder -> state.locationOf("").startsWith(folder + "/"))) {
-      CliState.read(state).write(state, Map.of(), destroyed);
-    }
+  public void remove(List<String> folders) {
     folders.forEach(files::deleteFolder);
   }
 
   /** The outermost folders among the bundle's paths, less any that are plainly not its alone. */
   private List<String> ownFolders() {
     List<String> paths =
-        Stream.of("root_path", "file_path", "artifact_path", "resource_path", "state_path")
+        PATHS.stream()
             .map(name -> path(bundle, name))
             .filter(path -> !SHARED.matcher(path).matches())
             .distinct()

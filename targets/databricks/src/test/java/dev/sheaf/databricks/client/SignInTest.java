@@ -42,6 +42,11 @@ class SignInTest {
         }
 
         @Override
+        public <T> T fenced(Runnable check, Supplier<T> work) {
+          return work.get();
+        }
+
+        @Override
         public void pause(Duration duration) {}
       };
 
@@ -152,5 +157,12 @@ class SignInTest {
             Map.of("https_proxy", "proxy.invalid:3128", "NO_PROXY", "other, .example.com"));
 
     assertThat(proxy.select(URI.create(url)).get(0).type()).isEqualTo(expected);
+  }
+
+  @Test
+  void aMalformedProxyIsNamedButNotShown() {
+    assertThatThrownBy(
+            () -> new EnvironmentProxy(Map.of("HTTPS_PROXY", "http://me:hunter2@pro xy")))
+        .hasMessage("HTTPS_PROXY must look like http://host:port");
   }
 }
