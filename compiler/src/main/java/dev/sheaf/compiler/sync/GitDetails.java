@@ -17,7 +17,6 @@ import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.Ref;
 import org.eclipse.jgit.lib.Repository;
-import org.eclipse.jgit.storage.file.FileRepositoryBuilder;
 
 /**
  * What the repository around a bundle says. What it does not say is empty text.
@@ -76,9 +75,7 @@ public record GitDetails(
   /** Held apart so that a bundle outside a repository does not pay for loading JGit. */
   private static final class Reading {
     static GitDetails read(Path top, LocalFiles files, Map<String, String> env) throws IOException {
-      QuietJgit.install();
-      try (Repository repository =
-          new FileRepositoryBuilder().setWorkTree(top.toFile()).setMustExist(true).build()) {
+      try (Repository repository = QuietJgit.open(top)) {
         Ref head = repository.exactRef(Constants.HEAD);
         ObjectId commit = head == null ? null : head.getObjectId();
         String url = repository.getConfig().getString("remote", "origin", "url");

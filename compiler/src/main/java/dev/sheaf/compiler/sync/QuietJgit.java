@@ -1,9 +1,13 @@
 package dev.sheaf.compiler.sync;
 
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import org.eclipse.jgit.lib.Config;
+import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.storage.file.FileBasedConfig;
+import org.eclipse.jgit.storage.file.FileRepositoryBuilder;
 import org.eclipse.jgit.util.FS;
 import org.eclipse.jgit.util.SystemReader;
 import org.jspecify.annotations.Nullable;
@@ -12,13 +16,19 @@ import org.jspecify.annotations.Nullable;
  * Keeps JGit to reading one repository. Left alone, it runs {@code git} to find the system's
  * configuration, writes probe files to time the disk, and saves the result in the user's home.
  */
-final class QuietJgit extends SystemReader.Delegate {
+public final class QuietJgit extends SystemReader.Delegate {
   private QuietJgit(SystemReader standard) {
     super(standard);
   }
 
+  /** Opens the repository of a checkout, a linked worktree or a submodule. */
+  public static Repository open(Path workTree) throws IOException {
+    install();
+    return new FileRepositoryBuilder().setWorkTree(workTree.toFile()).setMustExist(true).build();
+  }
+
   /** JGit offers only a setting for the whole process. */
-  static synchronized void install() {
+  private static synchronized void install() {
     if (!(getInstance() instanceof QuietJgit)) {
       setInstance(new QuietJgit(getInstance()));
     }
