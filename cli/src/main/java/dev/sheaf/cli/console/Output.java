@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sheaf.deployer.calls.Workers;
 import dev.sheaf.model.Diagnostic;
 import dev.sheaf.model.Json;
+import dev.sheaf.model.compile.SourceFiles;
 import dev.sheaf.model.deploy.CancelledException;
 import java.io.BufferedReader;
 import java.io.BufferedWriter;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.stream.Collectors;
 
 /** Prints results to stdout and everything else to stderr, masked and made safe. Thread-safe. */
 public final class Output {
@@ -42,8 +44,12 @@ public final class Output {
   }
 
   /** Says where the files are that diagnostics point into. */
-  public synchronized void sourcesIn(Path root) {
-    diagnostics = new DiagnosticText(new SourceLines(root), redactor);
+  public void sourcesIn(Path root) {
+    sourcesIn(root, SourceFiles.DISK);
+  }
+
+  public synchronized void sourcesIn(Path root, SourceFiles files) {
+    diagnostics = new DiagnosticText(new SourceLines(root, files), redactor);
   }
 
   public void result(String text) {
@@ -55,7 +61,13 @@ public final class Output {
   }
 
   public void json(JsonNode json) {
-    print(out, Json.pretty(redactor.redact(json)) + "\n");
+    // What Line.visible writes for a character is also its escape in JSON.
+    print(
+        out,
+        Json.pretty(redactor.redact(json))
+            .lines()
+            .map(Line::visible)
+            .collect(Collectors.joining("\n", "", "\n")));
   }
 
   /** A whole document, whose format has its own escaping and has already applied it. */

@@ -2,8 +2,9 @@ package dev.sheaf.cli.console;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sheaf.model.compile.SourceFiles;
 import java.io.IOException;
-import java.nio.file.Files;
+import java.io.InputStream;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -12,14 +13,16 @@ import java.util.Map;
 import java.util.function.Function;
 
 /** The lines of a bundle's files, read when a diagnostic first points into one. */
-final class SourceLines implements Function<String, List<String>> {
+public final class SourceLines implements Function<String, List<String>> {
   /** A larger file was refused for its size, and has no line worth showing. */
-  private static final long LARGEST = 64L << 20;
+  private static final int LARGEST = 64 << 20;
 
   private final Path root;
+  private final SourceFiles source;
   private final Map<String, List<String>> files = new HashMap<>();
 
-  SourceLines(Path root) {
+  public SourceLines(Path root, SourceFiles source) {
+    this.source = source;
     this.root = root;
   }
 
@@ -28,14 +31,11 @@ final class SourceLines implements Function<String, List<String>> {
     return files.computeIfAbsent(
         file,
         name -> {
-          try {
-            Path path = root.resolve(name);
-            return Files.size(path) > LARGEST
+          try (InputStream in = source.open(root.resolve(name))) {
+            byte[] bytes = in.readNBytes(LARGEST + 1);
+            return bytes.length > LARGEST
                 ? List.of()
-                : new String(Files.readAllBytes(path), UTF_8)
-                    .replaceFirst("^\ufeff", "")
-                    .lines()
-                    .toList();
+                : new String(bytes, UTF_8).replaceFirst("^\ufeff", "").lines().toList();
           } catch (IOException | InvalidPathException e) {
             return List.of();
           }
