@@ -79,7 +79,7 @@ public final class BindCommand extends BundleCommand {
                                 Line.of(
                                     (foreign ? "Another deployment owns " + id + " now. " : "")
                                         + "After binding, the next deploy will do this:")));
-                    text.addAll(PlanText.of(step));
+                    text.addAll(new PlanText(session.out().redactor()).of(step));
                     consent.show(plan, text);
                     consent.require(
                         text, "binding " + address, "Bind " + address + " to " + id + "?");

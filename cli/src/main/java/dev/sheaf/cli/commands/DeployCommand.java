@@ -85,16 +85,16 @@ public final class DeployCommand extends BundleCommand {
                   session.out().status("");
                   saved.ifPresent(
                       approved -> approved.confirm(PlanFlags.json(session, online, bundle, plan)));
-                  consent.show(plan, plan.isEmpty() ? List.of() : flags.text(plan));
+                  consent.show(plan, plan.isEmpty() ? List.of() : flags.text(session, plan));
                   refuseActiveRuns(destination, plan);
                   if (!plan.losses().isEmpty()) {
                     consent.require(
-                        plan.losses().stream().flatMap(step -> PlanText.of(step).stream()).toList(),
+                        new PlanText(session.out().redactor()).losses(plan),
                         "losing data",
                         "Deploy, and lose this data?");
                   } else if (plan.count(Action.DELETE) > 0 && hasMisspeltSection(session)) {
                     consent.require(
-                        PlanText.of(plan),
+                        new PlanText(session.out().redactor()).of(plan),
                         "deleting resources while a section of the bundle is misspelt",
                         "Delete them all the same?");
                   }

@@ -42,7 +42,7 @@ public final class DestroyCommand extends BundleCommand {
                 PlanOptions.of(PlanOptions.Goal.DESTROY),
                 plan -> {
                   if (!plan.isEmpty()) {
-                    List<Line> text = PlanText.of(plan);
+                    List<Line> text = new PlanText(session.out().redactor()).of(plan);
                     consent.show(plan, quiet.length > 0 && autoApprove ? List.of() : text);
                     consent.require(
                         text,

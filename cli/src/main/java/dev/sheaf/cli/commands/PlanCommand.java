@@ -1,11 +1,19 @@
 package dev.sheaf.cli.commands;
 
+import dev.sheaf.cli.compare.Drift;
+import dev.sheaf.cli.render.DriftReport;
+import dev.sheaf.cli.render.PlanText;
 import dev.sheaf.cli.session.Online;
 import dev.sheaf.cli.session.Session;
 import dev.sheaf.deployer.apply.Progress;
 import dev.sheaf.deployer.plan.Destination;
 import dev.sheaf.deployer.plan.Plan;
 import dev.sheaf.deployer.plan.SavedPlan;
+import dev.sheaf.model.Address;
+import dev.sheaf.model.deploy.CompiledBundle;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.TreeSet;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -15,8 +23,6 @@ import picocli.CommandLine.Option;
     description = "Show what a deploy would change. Never writes.",
     footer = "%nExample: sheaf plan -t prod -o json > plan.json")
 public final class PlanCommand extends BundleCommand {
-  private static final int HAS_CHANGES = 2;
-
   @Mixin PlanFlags flags;
 
   @Option(
@@ -24,9 +30,19 @@ public final class PlanCommand extends BundleCommand {
       description = "Exit with 2 if there are changes, and 0 if there are none.")
   boolean detailedExitCode;
 
+  @Option(
+      names = "--drift-only",
+      description = "Show only what was changed or deleted outside Sheaf since the last deploy.")
+  boolean driftOnly;
+
   @Override
   public int run(Session session) {
-    boolean json = session.json();
+    String format = session.format(Reviews.MARKDOWN);
+    boolean changes = driftOnly ? drift(session, format) : plan(session, format);
+    return Reviews.status(detailedExitCode, changes);
+  }
+
+  private boolean plan(Session session, String format) {
     Online online = flags.prepare(session, "");
     Destination destination = online.destination();
     session.out().status("Reading what is deployed");
@@ -36,14 +52,58 @@ public final class PlanCommand extends BundleCommand {
             .plan(flags.options(destination.bundle()));
     session.out().status("");
     plan.notices().forEach(session.out()::diagnostic);
-    if (json) {
-      session
-          .out()
-          .json(
-              SavedPlan.withChecksum(PlanFlags.json(session, online, destination.bundle(), plan)));
-    } else {
-      session.out().result(flags.text(plan));
+    switch (format) {
+      case "json" ->
+          session
+              .out()
+              .json(
+                  SavedPlan.withChecksum(
+                      PlanFlags.json(session, online, destination.bundle(), plan)));
+      case Reviews.MARKDOWN ->
+          Reviews.markdown(
+              session,
+              "Plan",
+              destination.bundle(),
+              session.sandbox(),
+              new PlanText(session.out().redactor()).review(plan));
+      default -> session.out().result(flags.text(session, plan));
     }
-    return detailedExitCode && !plan.isEmpty() ? HAS_CHANGES : 0;
+    return !plan.isEmpty();
+  }
+
+  /** Builds nothing and checks no branch: the bundle only says where the state is. */
+  private boolean drift(Session session, String format) {
+    Online online = Online.open(session);
+    Destination destination = online.destination();
+    CompiledBundle bundle = destination.bundle();
+    session.out().status("Reading what is deployed");
+    Drift drift = Drift.of(destination, deployed -> selection(bundle, deployed));
+    session.out().status("");
+    DriftReport report = new DriftReport(drift, session.out().redactor());
+    switch (format) {
+      case "json" -> session.out().json(report.json(bundle, online.server()));
+      case Reviews.MARKDOWN ->
+          Reviews.markdown(session, "Drift", bundle, session.sandbox(), report.review());
+      default ->
+          session
+              .out()
+              .result(flags.quiet.length == 0 ? report.review().text() : report.review().summary());
+    }
+    return !drift.objects().isEmpty();
+  }
+
+  /** A key may be one that the bundle has dropped, or has just moved a resource to. */
+  private Set<Address> selection(CompiledBundle bundle, Set<Address> deployed) {
+    if (flags.select.isEmpty()) {
+      return deployed;
+    }
+    Set<Address> known = new TreeSet<>(deployed);
+    known.addAll(Addresses.of(bundle));
+    Set<Address> selected = new HashSet<>();
+    flags.select.forEach(word -> selected.add(Addresses.find(word.strip(), known, "resource")));
+    bundle.resources().stream()
+        .filter(resource -> selected.contains(resource.address()))
+        .forEach(resource -> resource.movedFrom().ifPresent(selected::add));
+    return selected;
   }
 }

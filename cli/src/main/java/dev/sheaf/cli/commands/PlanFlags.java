@@ -79,15 +79,14 @@ final class PlanFlags {
   }
 
   /** A plan as text, as fully as was asked. */
-  List<Line> text(Plan plan) {
+  List<Line> text(Session session, Plan plan) {
+    PlanText text = new PlanText(session.out().redactor());
     return switch (quiet.length) {
-      case 0 -> PlanText.of(plan);
+      case 0 -> text.of(plan);
       case 1 ->
-          Stream.concat(
-                  plan.losses().stream().flatMap(step -> PlanText.of(step).stream()),
-                  Stream.of(Line.of(PlanText.totals(plan))))
+          Stream.concat(text.losses(plan).stream(), Stream.of(Line.of(PlanText.totals(plan))))
               .toList();
-      default -> plan.losses().stream().flatMap(step -> PlanText.of(step).stream()).toList();
+      default -> text.losses(plan);
     };
   }
 

@@ -3,7 +3,10 @@ package dev.sheaf.cli.commands;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.cli.console.Line;
 import dev.sheaf.cli.console.Style;
+import dev.sheaf.cli.render.Annotations;
 import dev.sheaf.cli.render.BundleHeader;
+import dev.sheaf.cli.render.Findings;
+import dev.sheaf.cli.render.Sarif;
 import dev.sheaf.cli.session.Online;
 import dev.sheaf.cli.session.Session;
 import dev.sheaf.compiler.BundleSource;
@@ -12,15 +15,18 @@ import dev.sheaf.model.Json;
 import dev.sheaf.model.Match;
 import dev.sheaf.model.Query;
 import dev.sheaf.model.Severity;
+import dev.sheaf.model.SheafException;
 import dev.sheaf.model.Value;
 import dev.sheaf.model.ValuePath;
 import dev.sheaf.model.compile.ResolvedBundle;
+import dev.sheaf.model.deploy.CancelledException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -41,12 +47,50 @@ public final class ValidateCommand extends BundleCommand {
   @Option(names = "--online", description = "Also sign in, perform lookups and check the account.")
   boolean online;
 
+  @Option(
+      names = "--diagnostics",
+      paramLabel = "FORMAT",
+      description = "Print the problems to stdout as annotations (github) or a SARIF log (sarif).")
+  @Nullable CiFormat ciFormat;
+
   @Option(names = "--include-locations", hidden = true)
   boolean includeLocations;
+
+  /** A form of diagnostics that a CI service reads. */
+  enum CiFormat {
+    GITHUB,
+    SARIF
+  }
 
   @Override
   public int run(Session session) {
     boolean json = session.json();
+    if (ciFormat == null) {
+      return validate(session, json, session.out()::result);
+    }
+    if (json) {
+      throw new SheafException(
+          Diagnostic.error("usage", "--diagnostics cannot be combined with JSON output")
+              .because("Both are printed to stdout."));
+    }
+    int status = 1;
+    try {
+      status = validate(session, false, session.out()::message);
+    } catch (CancelledException e) {
+      throw e;
+    } catch (SheafException e) {
+      session.diagnostics().addAll(e.diagnostics());
+    }
+    Findings findings = Findings.of(session.request(), session.found(), session.out().redactor());
+    if (ciFormat == CiFormat.GITHUB) {
+      session.out().page(Annotations.of(findings));
+    } else {
+      session.out().json(Sarif.of(findings));
+    }
+    return status;
+  }
+
+  private int validate(Session session, boolean json, Consumer<List<Line>> summary) {
     Optional<BundleSource> source = session.source();
     Map<String, Value.Obj> trees = new LinkedHashMap<>();
     List<Line> lines = new ArrayList<>();
@@ -83,7 +127,7 @@ public final class ValidateCommand extends BundleCommand {
           tally(found)
               .map(counts -> Line.of(Style.BOLD, "Found " + counts))
               .orElse(Line.of(Style.GREEN, "Validation OK!")));
-      session.out().result(lines);
+      summary.accept(lines);
     }
     return count(found, Severity.ERROR) > 0 || (strict && count(found, Severity.WARNING) > 0)
         ? 1

@@ -1,62 +1,93 @@
 package dev.sheaf.cli.render;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.sheaf.cli.console.Line;
+import dev.sheaf.cli.console.Redactor;
 import dev.sheaf.cli.console.Style;
 import dev.sheaf.deployer.diff.Change;
-import dev.sheaf.deployer.diff.Seals;
 import dev.sheaf.deployer.plan.Action;
 import dev.sheaf.deployer.plan.FileChanges;
 import dev.sheaf.deployer.plan.Plan;
 import dev.sheaf.deployer.plan.PlanOptions;
 import dev.sheaf.deployer.plan.Step;
-import dev.sheaf.model.Json;
+import dev.sheaf.deployer.state.Entry;
+import dev.sheaf.model.Address;
 import dev.sheaf.model.Origin;
 import dev.sheaf.model.compile.Upload;
 import dev.sheaf.model.deploy.FieldPath;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A plan for a terminal: each change with its cause, and each loss spelt out. */
 public final class PlanText {
-  private static final int LONGEST_VALUE = 100;
   private static final int FILES_NAMED = 20;
-  private static final String INDENT = "    ";
 
-  private PlanText() {}
+  private final FieldText fields;
 
-  public static List<Line> of(Plan plan) {
-    List<Line> lines = new ArrayList<>();
-    plan.activeSteps().forEach(step -> lines.addAll(of(step)));
-    lines.addAll(files(plan.files()));
+  public PlanText(Redactor redactor) {
+    this.fields = new FieldText(redactor);
+  }
+
+  public List<Line> of(Plan plan) {
+    return review(plan).text();
+  }
+
+  /** Only the steps that lose data. */
+  public List<Line> losses(Plan plan) {
+    return plan.losses().stream().flatMap(step -> of(step).stream()).toList();
+  }
+
+  public Review review(Plan plan) {
+    List<Review.Row> rows = new ArrayList<>();
+    plan.activeSteps().forEach(step -> rows.add(row(step)));
+    rows.addAll(fileRows(plan.files()));
     plan.removedFolders()
         .forEach(
             folder ->
-                lines.add(heading(Style.RED, "delete", folder).add(" and all that it holds")));
-    if (lines.isEmpty() && plan.recordsStale()) {
-      lines.add(heading(Style.BLUE, "record", "the deployment's metadata and folder permissions"));
+                rows.add(
+                    Review.Row.plain(
+                        "delete",
+                        folder,
+                        List.of(
+                            heading(Style.RED, "delete", folder).add(" and all that it holds")))));
+    if (rows.isEmpty() && plan.recordsStale()) {
+      String records = "the deployment's metadata and folder permissions";
+      rows.add(
+          Review.Row.plain("record", records, List.of(heading(Style.BLUE, "record", records))));
     }
-    if (!lines.isEmpty()) {
-      lines.add(Line.EMPTY);
-    }
-    lines.add(Line.of(Style.BOLD, totals(plan)));
-    if (!plan.losses().isEmpty() && plan.options().goal() == PlanOptions.Goal.DEPLOY) {
-      lines.add(
-          Line.of(
-              Style.RED,
-              Line.count(plan.losses().size(), "step")
-                  + " would lose data: deploy asks first, or needs --auto-approve."));
-    }
-    return lines;
+    boolean asks = !plan.losses().isEmpty() && plan.options().goal() == PlanOptions.Goal.DEPLOY;
+    return new Review(
+        rows, totals(plan), asks ? List.of(lossAlert(plan.losses().size())) : List.of());
+  }
+
+  static String lossAlert(long steps) {
+    return Line.count(steps, "step")
+        + " would lose data: deploy asks first, or needs --auto-approve.";
+  }
+
+  Review.Row row(Step step) {
+    List<String> changed =
+        step.changes().stream()
+            .sorted(Comparator.comparing(Change::effect).reversed())
+            .map(change -> FieldText.path(change.path()))
+            .toList();
+    return new Review.Row(
+        word(step.action()),
+        step.address().toString(),
+        changed,
+        step.remarks(),
+        step.loss(),
+        step.drifted(),
+        of(step));
   }
 
   /** In the Databricks CLI's form, where a replace counts as one add and one delete. */
@@ -72,15 +103,15 @@ public final class PlanText {
         + " unchanged";
   }
 
-  public static List<Line> of(Step step) {
+  public List<Line> of(Step step) {
     List<Line> lines = new ArrayList<>();
-    Line heading = heading(style(step.action()), word(step.action()), step.address().toString());
     lines.add(
-        step.entry()
-            .filter(entry -> !step.address().isAttachment())
-            .map(entry -> heading.add(Style.FAINT, " (" + entry.id() + ")"))
-            .orElse(heading));
-    step.remarks().forEach(remark -> lines.add(Line.of(INDENT + remark)));
+        heading(
+            style(step.action()),
+            word(step.action()),
+            step.address(),
+            step.entry().map(Entry::id)));
+    step.remarks().forEach(remark -> lines.add(Line.of(FieldText.INDENT + remark)));
     if (step.action() == Action.CREATE) {
       added(lines, step, FieldPath.ROOT, step.wanted());
     } else if (step.action() == Action.DELETE) {
@@ -88,13 +119,16 @@ public final class PlanText {
           .forEachEntry(
               (field, value) ->
                   lines.add(
-                      Line.of(INDENT)
-                          .add(Style.RED, "- " + field)
-                          .add("  " + shown(step, value, ""))));
+                      fields.line(
+                          FieldPath.ROOT.field(field),
+                          value,
+                          MissingNode.getInstance(),
+                          false,
+                          Set.of())));
     }
     step.changes().forEach(change -> change(lines, step, change));
     if (!step.loss().isEmpty()) {
-      lines.add(Line.of(INDENT).add(Style.RED, "loses: " + step.loss()));
+      lines.add(Line.of(FieldText.INDENT).add(Style.RED, "loses: " + step.loss()));
     }
     return lines;
   }
@@ -103,7 +137,7 @@ public final class PlanText {
     return action.name().toLowerCase(Locale.ROOT);
   }
 
-  private static void change(List<Line> lines, Step step, Change change) {
+  private void change(List<Line> lines, Step step, Change change) {
     JsonNode before =
         change.drifted() || change.sent().isMissingNode() ? change.live() : change.sent();
     JsonNode after = change.wanted();
@@ -115,17 +149,6 @@ public final class PlanText {
       added(lines, step, change.path(), after);
       return;
     }
-    String sign = before.isMissingNode() ? "+ " : after.isMissingNode() ? "- " : "~ ";
-    Style style =
-        replaces || after.isMissingNode()
-            ? Style.RED
-            : before.isMissingNode() ? Style.GREEN : Style.YELLOW;
-    String old = text(before);
-    String now = text(after);
-    String values =
-        Stream.of(shown(step, before, now), shown(step, after, old))
-            .filter(value -> !value.isEmpty())
-            .collect(Collectors.joining(" -> "));
     List<String> causes = new ArrayList<>();
     if (change.edited()) {
       causes.add(
@@ -142,14 +165,13 @@ public final class PlanText {
       causes.add("cannot change in place");
     }
     lines.add(
-        Line.of(INDENT)
-            .add(style, (replaces ? "! " : sign) + change.path())
-            .add("  " + values)
+        fields
+            .line(change.path(), before, after, replaces, step.unknown())
             .add(Style.FAINT, "  " + String.join("; ", causes)));
   }
 
   /** One line for each scalar of something new. */
-  private static void added(List<Line> lines, Step step, FieldPath path, JsonNode value) {
+  private void added(List<Line> lines, Step step, FieldPath path, JsonNode value) {
     if (value.isObject() && !value.isEmpty()) {
       value.forEachEntry((name, field) -> added(lines, step, path.field(name), field));
     } else if (value.isArray() && value.valueStream().anyMatch(JsonNode::isContainerNode)) {
@@ -161,9 +183,8 @@ public final class PlanText {
               .map(resource -> cause(path.nearest(resource.payload()).origin()))
               .orElse("");
       lines.add(
-          Line.of(INDENT)
-              .add(Style.GREEN, "+ " + path)
-              .add("  " + shown(step, value, ""))
+          fields
+              .line(path, MissingNode.getInstance(), value, false, step.unknown())
               .add(Style.FAINT, "  " + cause));
     }
   }
@@ -187,43 +208,25 @@ public final class PlanText {
         : ((Origin.Given) root).how();
   }
 
-  private static String text(JsonNode sealed) {
-    return sealed.isMissingNode() ? "" : new String(Json.bytes(Seals.mask(sealed)), UTF_8);
-  }
-
-  /** A value, cut down to the part where it starts to differ from {@code other} if it is long. */
-  private static String shown(Step step, JsonNode sealed, String other) {
-    String text = text(sealed);
-    if (text.length() > LONGEST_VALUE) {
-      int differs = Math.max(0, Arrays.mismatch(text.toCharArray(), other.toCharArray()));
-      int start = differs < LONGEST_VALUE / 2 ? 0 : differs - LONGEST_VALUE / 2;
-      // Of a new path, the end says more than the start.
-      int half = LONGEST_VALUE / 2;
-      text =
-          other.isEmpty()
-              ? text.substring(0, half) + "..." + text.substring(text.length() - half)
-              : (start > 0 ? "..." : "")
-                  + text.substring(start, Math.min(text.length(), start + LONGEST_VALUE))
-                  + (start + LONGEST_VALUE < text.length() ? "..." : "");
-    }
-    return sealed.isTextual() && step.unknown().contains(sealed.asText())
-        ? text + " (known after deploy)"
-        : text;
-  }
-
   public static List<Line> files(FileChanges files) {
-    List<Line> lines = new ArrayList<>();
-    fileList(
-        lines, Style.GREEN, "upload", "+ ", files.uploads().stream().map(Upload::path).toList());
-    fileList(lines, Style.RED, "remove", "- ", files.deletions());
-    return lines;
+    return fileRows(files).stream().flatMap(row -> row.lines().stream()).toList();
   }
 
-  private static void fileList(
-      List<Line> lines, Style style, String verb, String sign, List<String> paths) {
+  private static List<Review.Row> fileRows(FileChanges files) {
+    return Stream.concat(
+            fileRow(
+                Style.GREEN, "upload", "+ ", files.uploads().stream().map(Upload::path).toList())
+                .stream(),
+            fileRow(Style.RED, "remove", "- ", files.deletions()).stream())
+        .toList();
+  }
+
+  private static Optional<Review.Row> fileRow(
+      Style style, String verb, String sign, List<String> paths) {
     if (paths.isEmpty()) {
-      return;
+      return Optional.empty();
     }
+    List<Line> lines = new ArrayList<>();
     String first = paths.get(0);
     int common = Arrays.mismatch(first.toCharArray(), paths.get(paths.size() - 1).toCharArray());
     String folder =
@@ -234,11 +237,25 @@ public final class PlanText {
     paths.stream()
         .limit(FILES_NAMED)
         .forEach(
-            path -> lines.add(Line.of(INDENT).add(style, sign + path.substring(folder.length()))));
+            path ->
+                lines.add(
+                    Line.of(FieldText.INDENT).add(style, sign + path.substring(folder.length()))));
     if (paths.size() > FILES_NAMED) {
       lines.add(
-          Line.of(INDENT + "and " + (paths.size() - FILES_NAMED) + " more; -o json lists them"));
+          Line.of(
+              FieldText.INDENT
+                  + "and "
+                  + (paths.size() - FILES_NAMED)
+                  + " more; -o json lists them"));
     }
+    return Optional.of(Review.Row.plain(verb, Line.count(paths.size(), "file"), lines));
+  }
+
+  static Line heading(Style style, String verb, Address address, Optional<String> id) {
+    Line heading = heading(style, verb, address.toString());
+    return id.filter(unused -> !address.isAttachment())
+        .map(known -> heading.add(Style.FAINT, " (" + known + ")"))
+        .orElse(heading);
   }
 
   private static Line heading(Style style, String verb, String subject) {

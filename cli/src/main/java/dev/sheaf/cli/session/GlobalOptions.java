@@ -33,7 +33,7 @@ public final class GlobalOptions {
   @Option(
       names = {"-o", "--output"},
       paramLabel = "FORMAT",
-      description = "text (the default) or json.")
+      description = "text (the default) or json; for plan and diff, also markdown.")
   @Nullable String output;
 
   @Option(

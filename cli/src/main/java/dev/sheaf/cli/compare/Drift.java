@@ -1,0 +1,143 @@
+package dev.sheaf.cli.compare;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.deployer.calls.Workers;
+import dev.sheaf.deployer.diff.Comparison;
+import dev.sheaf.deployer.diff.Difference;
+import dev.sheaf.deployer.diff.Seals;
+import dev.sheaf.deployer.plan.Blame;
+import dev.sheaf.deployer.plan.Destination;
+import dev.sheaf.deployer.plan.Observed;
+import dev.sheaf.deployer.plan.Payload;
+import dev.sheaf.deployer.plan.Subject;
+import dev.sheaf.deployer.state.Entry;
+import dev.sheaf.deployer.state.Journal;
+import dev.sheaf.deployer.state.State;
+import dev.sheaf.model.Address;
+import dev.sheaf.model.SheafException;
+import dev.sheaf.model.deploy.ApiException;
+import dev.sheaf.model.deploy.Resource;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+
+/**
+ * What was changed or deleted outside Sheaf. It is worked out from the state and not from a plan,
+ * which looks for no drift in what the bundle has dropped or is about to replace.
+ *
+ * @param checked how many objects the state holds
+ */
+public record Drift(List<Drifted> objects, int checked) {
+  /**
+   * One object that is not as the last deploy left it.
+   *
+   * @param fields sealed; from what was read back then to what is there now
+   */
+  public record Drifted(
+      Address address, String id, boolean deleted, List<Difference> fields, List<String> remarks) {}
+
+  /**
+   * Reads the deployed objects, and writes nothing.
+   *
+   * @param selection picks from the deployed resources those to look at
+   */
+  public static Drift of(Destination destination, UnaryOperator<Set<Address>> selection) {
+    Optional<State> state = Journal.load(destination.store());
+    List<Entry> all = state.stream().flatMap(stored -> stored.entries().values().stream()).toList();
+    Set<Address> selected =
+        selection.apply(
+            all.stream().map(entry -> entry.address().resource()).collect(Collectors.toSet()));
+    List<Entry> entries =
+        all.stream().filter(entry -> selected.contains(entry.address().resource())).toList();
+    Map<Address, Resource> declared = new HashMap<>();
+    for (Resource resource : destination.bundle().resources()) {
+      declared.put(resource.address(), resource);
+      resource.movedFrom().ifPresent(from -> declared.put(from, resource));
+    }
+    Map<Address, Drifted> found = new ConcurrentHashMap<>();
+    // What is attached to an object that is gone cannot be read, and is no news.
+    for (boolean attachments : List.of(false, true)) {
+      Workers.forEach(
+          entries.stream()
+              .filter(entry -> entry.address().isAttachment() == attachments)
+              .filter(
+                  entry ->
+                      Optional.ofNullable(found.get(entry.address().resource()))
+                          .filter(Drifted::deleted)
+                          .isEmpty())
+              .toList(),
+          entry ->
+              check(
+                      destination,
+                      state.orElseThrow(),
+                      entry,
+                      Optional.ofNullable(declared.get(entry.address())))
+                  .ifPresent(drifted -> found.put(entry.address(), drifted)));
+    }
+    return new Drift(List.copyOf(new TreeMap<>(found).values()), entries.size());
+  }
+
+  /** Where the id is a name, the object may have been deleted and another made in its place. */
+  private static boolean isSuccessor(Subject subject, Entry entry, Observed live) {
+    String birth = subject.rules().birthOf(live.live());
+    return !birth.isEmpty() && !entry.birth().isEmpty() && !birth.equals(entry.birth());
+  }
+
+  private static Optional<Drifted> check(
+      Destination destination, State state, Entry entry, Optional<Resource> declared) {
+    Subject subject = destination.subject(entry);
+    Optional<Observed> live;
+    try {
+      live = subject.read(entry.id()).filter(found -> !isSuccessor(subject, entry, found));
+    } catch (ApiException e) {
+      throw new SheafException(Blame.on(entry.address(), declared, "read", e));
+    }
+    List<Difference> fields = List.of();
+    if (live.isPresent() && !entry.readBack().isEmpty()) {
+      List<Payload> payloads = new ArrayList<>();
+      declared.ifPresent(
+          resource -> payloads.add(Payload.of(resource, unused -> Optional.empty())));
+      entry.sealed().forEach(stored -> payloads.add(new Payload(stored, List.of(), Set.of())));
+      Seals seals =
+          Sealing.of(
+              subject.rules(),
+              state.identity().salt(),
+              destination.bundle().resolved().secrets(),
+              payloads);
+      ObjectNode sent = seals.seal(entry.sent());
+      ObjectNode readBack = seals.seal(entry.readBack());
+      fields =
+          new Comparison(subject.rules(), sent, readBack, sent, seals.seal(live.get().fields()))
+              .changes().stream()
+                  .map(
+                      change ->
+                          new Difference(change.path(), change.path().in(readBack), change.live()))
+                  .toList();
+    }
+    boolean remarked =
+        live.map(Observed::mark)
+            .filter(mark -> !mark.equals(entry.markReadBack()) && !mark.equals(subject.mark()))
+            .isPresent();
+    if (live.isPresent() && fields.isEmpty() && !remarked) {
+      return Optional.empty();
+    }
+    List<String> remarks = new ArrayList<>();
+    if (remarked) {
+      remarks.add("its owner mark was changed");
+    }
+    if (entry.condition() == Entry.Condition.UNFINISHED) {
+      remarks.add("the last deploy did not finish writing it, which may be the cause");
+    }
+    if (declared.isEmpty()) {
+      remarks.add("it is no longer in the bundle");
+    }
+    return Optional.of(new Drifted(entry.address(), entry.id(), live.isEmpty(), fields, remarks));
+  }
+}

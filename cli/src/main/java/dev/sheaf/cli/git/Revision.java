@@ -1,0 +1,134 @@
+package dev.sheaf.cli.git;
+
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.SheafException;
+import dev.sheaf.model.compile.SourceFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.eclipse.jgit.errors.AmbiguousObjectException;
+import org.eclipse.jgit.errors.IncorrectObjectTypeException;
+import org.eclipse.jgit.errors.MissingObjectException;
+import org.eclipse.jgit.errors.RevisionSyntaxException;
+import org.eclipse.jgit.lib.ObjectId;
+import org.eclipse.jgit.lib.Repository;
+
+/** One commit of the repository around a bundle. Nothing is ever written to the repository. */
+public final class Revision implements AutoCloseable {
+  private final String name;
+  private final String commit;
+  private final RevisionFiles files;
+  private final Store store;
+
+  private Revision(String name, String commit, RevisionFiles files, Store store) {
+    this.name = name;
+    this.commit = commit;
+    this.files = files;
+    this.store = store;
+  }
+
+  /** The top of the checkout that holds a directory. */
+  public static Optional<Path> workTree(Path directory) {
+    return Stream.iterate(directory, at -> at != null, Path::getParent)
+        .filter(at -> Files.exists(at.resolve(".git")))
+        .findFirst();
+  }
+
+  /**
+   * Finds a commit by any name that git has for it.
+   *
+   * @param directory a real path inside the checkout
+   */
+  public static Revision open(Path directory, String name) {
+    Path top =
+        workTree(directory)
+            .orElseThrow(
+                () ->
+                    new SheafException(
+                        Diagnostic.error(
+                                "git.no-repository", directory + " is not in a git repository")
+                            .fixBy(
+                                "Run this in a clone: the earlier bundle is read from its history.")));
+    Store store = new Store();
+    try {
+      Repository repository = store.open(top);
+      ObjectId commit = resolve(repository, name);
+      return new Revision(
+          name,
+          commit.name(),
+          new RevisionFiles(top, store.root(repository, commit), store),
+          store);
+    } catch (IOException | IllegalArgumentException e) {
+      store.close();
+      throw new SheafException(
+          "git.unreadable", "cannot read the git repository in " + top + ": " + e.getMessage());
+    } catch (SheafException e) {
+      store.close();
+      throw e;
+    }
+  }
+
+  /** As the user wrote it. */
+  public String name() {
+    return name;
+  }
+
+  public String commit() {
+    return commit;
+  }
+
+  public SourceFiles files() {
+    return files;
+  }
+
+  @Override
+  public void close() {
+    store.close();
+  }
+
+  private static ObjectId resolve(Repository repository, String name) throws IOException {
+    try {
+      ObjectId id = name.isBlank() ? null : repository.resolve(name);
+      if (id == null) {
+        throw unknown(repository, name);
+      }
+      return repository.parseCommit(id);
+    } catch (AmbiguousObjectException e) {
+      throw new SheafException(
+          Diagnostic.error("git.revision", "several objects have an id that starts with " + name)
+              .fixBy("Write more of the id."));
+    } catch (IncorrectObjectTypeException e) {
+      throw new SheafException("git.revision", name + " is not a commit");
+    } catch (MissingObjectException | RevisionSyntaxException e) {
+      throw unknown(repository, name);
+    }
+  }
+
+  private static SheafException unknown(Repository repository, String name) throws IOException {
+    if (name.contains("..")) {
+      return new SheafException(
+          Diagnostic.error("git.revision", name + " is a range, and one revision is needed")
+              .fixBy("Name the earlier one; the other side is always the working tree."));
+    }
+    if (!repository.getObjectDatabase().getShallowCommits().isEmpty()) {
+      return new SheafException(
+          Diagnostic.error("git.shallow", "this shallow clone has no revision " + name)
+              .fixBy(
+                  "Fetch it, or all history with `git fetch --unshallow`. In a pipeline, set the fetch depth to 0."));
+    }
+    List<String> names =
+        repository.getRefDatabase().getRefs().stream()
+            .map(ref -> Repository.shortenRefName(ref.getName()))
+            .toList();
+    return new SheafException(
+        Diagnostic.error("git.revision", "the repository has no revision " + name)
+            .fixBy(
+                names.contains("origin/" + name)
+                    ? "did you mean origin/" + name + "?"
+                    : "Name a branch, tag or commit that has been fetched.")
+            .suggesting(name, names));
+  }
+}

@@ -1,0 +1,146 @@
+package dev.sheaf.cli.render;
+
+import dev.sheaf.cli.console.Line;
+import dev.sheaf.cli.console.Redactor;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.deploy.Secrets;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** A review as a pull-request comment. Only whole rows and folds are left out to make it fit. */
+public final class Comment {
+  /** GitHub takes 65,536 characters. The rest is for what a workflow adds, such as a link. */
+  private static final int LONGEST = 65_000;
+
+  private static final int ROOM_FOR_OMISSIONS = 300;
+  private static final int FIELDS_NAMED = 3;
+  private static final int LINES_OF_A_STEP = 200;
+  private static final Set<String> DESTROYING = Set.of("delete", "recreate", "deleted");
+
+  private final Redactor redactor;
+  private final Markdown markdown;
+  private final StringBuilder page = new StringBuilder();
+  private int room = LONGEST - ROOM_FOR_OMISSIONS;
+
+  private Comment(Redactor redactor) {
+    this.redactor = redactor;
+    this.markdown = new Markdown(redactor);
+  }
+
+  public static String of(
+      String title, Value.Obj bundle, boolean sandbox, Review review, Redactor redactor) {
+    return new Comment(redactor).write(title, bundle, sandbox, review);
+  }
+
+  private String write(String title, Value.Obj bundle, boolean sandbox, Review review) {
+    add(
+        "### "
+            + title
+            + " for "
+            + setting(bundle, "name")
+            + ", target "
+            + setting(bundle, "target")
+            + "\n");
+    add("\n**" + markdown.prose(review.totals()) + "**\n");
+    review.alerts().forEach(alert -> add("\n> [!WARNING]\n> " + markdown.prose(alert) + "\n"));
+    long drifted = review.rows().stream().filter(Review.Row::drifted).count();
+    if (drifted > 0) {
+      add(
+          "\n> [!WARNING]\n> Drift: "
+              + Line.count(drifted, "resource")
+              + " changed outside Sheaf.\n");
+    }
+    if (sandbox) {
+      add(
+          "\n> [!NOTE]\n> This is from the sandbox, a local imitation. It says nothing of a real workspace.\n");
+    }
+    List<Review.Row> rows =
+        review.rows().stream().sorted(Comparator.comparingInt(Comment::rank)).toList();
+    if (!rows.isEmpty()) {
+      add("\n| Action | Resource | Fields | Notes |\n|---|---|---|---|\n");
+    }
+    int listed = 0;
+    while (listed < rows.size() && add(row(rows.get(listed)))) {
+      listed++;
+    }
+    int folded = 0;
+    for (Review.Row row : rows) {
+      if (row.lines().size() > 1 && (listed < rows.size() || !add(details(row)))) {
+        folded++;
+      }
+    }
+    return page + omissions(rows.subList(listed, rows.size()), folded);
+  }
+
+  /** Measured as it will be printed, since a mask may be longer than its secret. */
+  private boolean add(String part) {
+    int length = Math.max(part.length(), redactor.redact(part).length());
+    if (length > room) {
+      return false;
+    }
+    room -= length;
+    page.append(part);
+    return true;
+  }
+
+  private String setting(Value.Obj bundle, String key) {
+    return markdown.code(
+        bundle.get("bundle", key).map(value -> Secrets.masked(value).asText()).orElse(""));
+  }
+
+  private static int rank(Review.Row row) {
+    return !row.loss().isEmpty() ? 0 : DESTROYING.contains(row.verb()) ? 1 : row.drifted() ? 2 : 3;
+  }
+
+  private String row(Review.Row row) {
+    int more = row.fields().size() - FIELDS_NAMED;
+    String fields =
+        row.fields().stream()
+                .limit(FIELDS_NAMED)
+                .map(markdown::code)
+                .collect(Collectors.joining(", "))
+            + (more > 0 ? " and " + more + " more" : "");
+    List<String> notes = new ArrayList<>();
+    if (!row.loss().isEmpty()) {
+      notes.add("**Loses** " + markdown.prose(row.loss()));
+    }
+    if (row.drifted()) {
+      notes.add("**Drift**");
+    }
+    row.remarks().forEach(remark -> notes.add(markdown.prose(remark)));
+    return Markdown.row(
+        DESTROYING.contains(row.verb()) ? "**" + row.verb() + "**" : row.verb(),
+        markdown.code(row.subject()),
+        fields,
+        String.join("; ", notes));
+  }
+
+  private String details(Review.Row row) {
+    List<Line> lines =
+        new ArrayList<>(row.lines().stream().skip(1).limit(LINES_OF_A_STEP).toList());
+    int more = row.lines().size() - 1 - lines.size();
+    if (more > 0) {
+      lines.add(Line.of("Left out: " + Line.count(more, "more line") + "."));
+    }
+    return markdown.details(row.verb(), row.subject(), lines);
+  }
+
+  private static String omissions(List<Review.Row> unlisted, int folded) {
+    if (unlisted.isEmpty() && folded == 0) {
+      return "";
+    }
+    long losses = unlisted.stream().filter(row -> !row.loss().isEmpty()).count();
+    String what =
+        unlisted.isEmpty()
+            ? "the details of " + Line.count(folded, "step")
+            : "all details, and "
+                + Line.count(unlisted.size(), "step")
+                + (losses > 0 ? " (" + losses + " with a loss of data)" : "");
+    return "\n**Left out to fit in a comment:** "
+        + what
+        + ". The text and JSON formats have everything.\n";
+  }
+}

@@ -1,0 +1,103 @@
+package dev.sheaf.cli.render;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.cli.compare.BundleDiff;
+import dev.sheaf.cli.console.Line;
+import dev.sheaf.cli.console.Redactor;
+import dev.sheaf.cli.git.Revision;
+import dev.sheaf.deployer.diff.Change;
+import dev.sheaf.deployer.plan.Action;
+import dev.sheaf.deployer.plan.Step;
+import dev.sheaf.model.Json;
+import dev.sheaf.model.Origin;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The changes since a revision, in the words of a plan. */
+public record DiffReport(BundleDiff diff, Revision revision, Redactor redactor) {
+  private static final int SHORT_COMMIT = 10;
+
+  public Review review() {
+    String totals =
+        "Since "
+            + revision.commit().substring(0, SHORT_COMMIT)
+            + ": "
+            + count(Action.CREATE, Action.RECREATE)
+            + " to add, "
+            + count(Action.UPDATE, Action.RENAME, Action.RECORD, Action.FORGET)
+            + " to change, "
+            + count(Action.DELETE, Action.RECREATE)
+            + " to delete, "
+            + count(Action.SKIP)
+            + " unchanged";
+    return new Review(
+        diff.activeSteps().stream().map(new PlanText(redactor)::row).toList(), totals, alerts());
+  }
+
+  public ObjectNode json() {
+    ObjectNode json =
+        Json.object()
+            .put("format_version", 1)
+            .put("bundle", diff.after().name())
+            .put("target", diff.after().target())
+            .put("revision", revision.name())
+            .put("commit", revision.commit())
+            .put("has_changes", diff.hasChanges());
+    json.set("alerts", Json.array(alerts()));
+    ObjectNode resources = json.putObject("resources");
+    diff.activeSteps().forEach(step -> resources.set(step.address().toString(), json(step)));
+    return json;
+  }
+
+  private ObjectNode json(Step step) {
+    ObjectNode json =
+        Json.object()
+            .put("action", PlanText.word(step.action()))
+            .put("refused", diff.refused().contains(step.address()));
+    if (!step.loss().isEmpty()) {
+      json.put("loses", step.loss());
+    }
+    json.set("remarks", Json.array(step.remarks()));
+    if (step.action() == Action.CREATE) {
+      FieldText.put(json, "payload", step.wanted());
+    }
+    ArrayNode changes = json.putArray("changes");
+    for (Change change : step.changes()) {
+      ObjectNode field = changes.addObject().put("path", FieldText.path(change.path()));
+      FieldText.put(field, "old", change.sent());
+      FieldText.put(field, "new", change.wanted());
+      field.put("forces_replace", change.effect() == Change.Effect.REPLACE);
+      step.causeOf(change)
+          .flatMap(Origin::location)
+          .ifPresent(span -> field.put("location", span.toString()));
+    }
+    return json;
+  }
+
+  private List<String> alerts() {
+    List<String> alerts = new ArrayList<>();
+    long losses = diff.steps().stream().filter(step -> !step.loss().isEmpty()).count();
+    if (losses > 0) {
+      alerts.add(PlanText.lossAlert(losses));
+    }
+    if (!diff.refused().isEmpty()) {
+      alerts.add(
+          "Deploy refuses to destroy "
+              + Line.count(diff.refused().size(), "resource")
+              + " with prevent_destroy.");
+    }
+    if (diff.movesRoot()) {
+      alerts.add(
+          "The root path changes, and the state does not move with it: a deploy starts afresh there.");
+    }
+    if (diff.before().isEmpty()) {
+      alerts.add("That revision does not have this bundle or this target, so everything is new.");
+    }
+    return alerts;
+  }
+
+  private long count(Action... actions) {
+    return diff.steps().stream().filter(step -> List.of(actions).contains(step.action())).count();
+  }
+}

@@ -1,0 +1,51 @@
+package dev.sheaf.cli.render;
+
+import dev.sheaf.cli.console.Line;
+import dev.sheaf.cli.console.Style;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Changes for someone to judge, ready for a terminal or a {@link Comment}.
+ *
+ * @param alerts the few sentences that a reader must not miss
+ */
+public record Review(List<Row> rows, String totals, List<String> alerts) {
+  /**
+   * One step.
+   *
+   * @param fields the paths that change, the weightiest first
+   * @param loss empty text for none
+   * @param lines the step in full, under its heading
+   */
+  public record Row(
+      String verb,
+      String subject,
+      List<String> fields,
+      List<String> remarks,
+      String loss,
+      boolean drifted,
+      List<Line> lines) {
+    static Row plain(String verb, String subject, List<Line> lines) {
+      return new Row(verb, subject, List.of(), List.of(), "", false, lines);
+    }
+  }
+
+  public List<Line> text() {
+    List<Line> lines = new ArrayList<>();
+    rows.forEach(row -> lines.addAll(row.lines()));
+    if (!lines.isEmpty()) {
+      lines.add(Line.EMPTY);
+    }
+    lines.addAll(summary());
+    return lines;
+  }
+
+  public List<Line> summary() {
+    return Stream.concat(
+            Stream.of(Line.of(Style.BOLD, totals)),
+            alerts.stream().map(alert -> Line.of(Style.RED, alert)))
+        .toList();
+  }
+}
