@@ -1,0 +1,43 @@
+package dev.sheaf.cli.gitops;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sheaf.cli.support.Checkout;
+import dev.sheaf.cli.support.WorkspaceTest;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class WorkflowsTest extends WorkspaceTest {
+  /** A command up to any redirection, called by name or by a quoted path. */
+  private static final Pattern COMMAND =
+      Pattern.compile("(?m)(?:^ *|run: |bash: )(?:sheaf|\"[^\"]*/sheaf\") ([^>\n]+)");
+
+  @ParameterizedTest
+  @ValueSource(strings = {"github", "azure"})
+  void everyCommandLineRuns(String service) throws IOException {
+    Git.commit(Git.commit(checkout.sample("ai-runtime")));
+    List<String> commands;
+    try (Stream<Path> files =
+        Files.list(Checkout.PROJECT.resolve("samples/workflows").resolve(service))) {
+      commands =
+          files
+              .sorted()
+              .map(file -> checkout.read(file.toString()))
+              .flatMap(text -> COMMAND.matcher(text).results())
+              .map(found -> found.group(1).strip())
+              .distinct()
+              .toList();
+    }
+    assertThat(commands)
+        .extracting(line -> line.split(" ", 2)[0])
+        .containsExactlyInAnyOrder("--version", "validate", "diff", "deploy", "plan");
+    commands.forEach(line -> checkout.sheaf(line.split(" ", -1)).ok());
+    assertThat(cloud.objects("jobs")).hasSize(2);
+  }
+}

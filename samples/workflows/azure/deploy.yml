@@ -1,0 +1,32 @@
+# Deploys what is merged. A step that would lose data stops it: there is no --auto-approve.
+# One run at a time: give the environment an exclusive lock. Sheaf's lock keeps out other deploys.
+trigger:
+  batch: true
+  branches:
+    include: [main]
+pr: none
+lockBehavior: sequential
+
+pool:
+  vmImage: ubuntu-latest
+
+variables:
+  - group: databricks-prod
+
+stages:
+  - stage: prod
+    jobs:
+      - deployment: deploy
+        environment: prod
+        timeoutInMinutes: 60
+        strategy:
+          runOnce:
+            deploy:
+              steps:
+                - checkout: self
+                  persistCredentials: false
+                - template: install-sheaf.yml
+                - bash: sheaf deploy -t prod --lock-timeout 15m
+                  displayName: Deploy
+                  env:
+                    DATABRICKS_CLIENT_SECRET: $(DATABRICKS_CLIENT_SECRET)

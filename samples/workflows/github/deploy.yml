@@ -1,0 +1,46 @@
+# Deploys what is merged. A step that would lose data stops it: there is no --auto-approve.
+name: Deploy the bundle
+
+on:
+  push:
+    branches: [main]
+
+permissions: {}
+
+# One deploy at a time, and none is cut short. Sheaf's lock keeps out deploys from elsewhere.
+concurrency:
+  group: sheaf-prod
+  cancel-in-progress: false
+
+jobs:
+  deploy:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    environment: prod
+    permissions:
+      contents: read
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/checkout@v4
+        with:
+          repository: ${{ vars.SHEAF_REPOSITORY }}
+          ref: ${{ vars.SHEAF_REF }}
+          path: .sheaf/tool
+          persist-credentials: false
+      - uses: actions/setup-java@v4
+        with:
+          distribution: temurin
+          java-version: "17"
+      - name: Build Sheaf
+        run: |
+          mv .sheaf/tool "$RUNNER_TEMP/sheaf"
+          "$RUNNER_TEMP/sheaf/sheaf" --version
+          echo "$RUNNER_TEMP/sheaf" >> "$GITHUB_PATH"
+      - name: Deploy
+        env:
+          DATABRICKS_HOST: ${{ vars.DATABRICKS_HOST }}
+          DATABRICKS_CLIENT_ID: ${{ vars.DATABRICKS_CLIENT_ID }}
+          DATABRICKS_CLIENT_SECRET: ${{ secrets.DATABRICKS_CLIENT_SECRET }}
+        run: sheaf deploy -t prod --lock-timeout 15m
