@@ -239,4 +239,22 @@ class CommandLineTest extends WorkspaceTest {
                 }))
         .isEmpty();
   }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "a:\n  name:_a",
+        "a:\n  name:_a\n  description: b",
+        "a:\n  description: b\n  name:_a\n  format: x",
+        "a:\n__name: a",
+        "a:\n  tasks:\n    -_task_key: t"
+      })
+  void aPastedSpaceIsNamedAsTheCause(String yaml) {
+    String pasted = yaml.replaceAll("_(?!key)", Character.toString(0xa0));
+
+    assertThat(jobs(pasted).sheaf("validate").failed().err())
+        .contains("non-breaking")
+        .containsOnlyOnce("Error:");
+    jobs("a:\n  name: 10" + Character.toString(0xa0) + "km").sheaf("validate", "--strict").ok();
+  }
 }

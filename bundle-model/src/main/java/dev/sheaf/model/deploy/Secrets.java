@@ -9,13 +9,21 @@ import dev.sheaf.model.Reference;
 import dev.sheaf.model.Value;
 import dev.sheaf.model.ValuePath;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
 /** Shows trees without their secrets. */
 public final class Secrets {
   /** What stands in a secret's place. */
   public static final String MASK = "[redacted]";
 
+  private static final Pattern POINTER = Pattern.compile("\\{\\{secrets/[^{}]*\\}\\}");
+
   private Secrets() {}
+
+  /** Whether text names a secret that the service holds, and so is none itself. */
+  public static boolean isPointer(String text) {
+    return POINTER.matcher(text).matches();
+  }
 
   /** A tree as JSON, with every value that was made from a secret masked. */
   public static JsonNode masked(Value tree) {
@@ -46,7 +54,7 @@ public final class Secrets {
                                   : new FieldPath.Item(((ValuePath.Index) step).position()))
                       .toList());
           Value value = match.value();
-          if (!rules.has(Trait.SECRET, path)) {
+          if (!rules.has(Trait.SECRET, path) || isPointer(match.text())) {
             return value;
           }
           texts.accept(Reference.unescape(match.text()));

@@ -43,6 +43,7 @@ public final class PlanCommand extends BundleCommand {
   }
 
   private boolean plan(Session session, String format) {
+    session.showNotes();
     Online online = flags.prepare(session, "");
     Destination destination = online.destination();
     session.out().status("Reading what is deployed");

@@ -64,6 +64,7 @@ public final class ValidateCommand extends BundleCommand {
 
   @Override
   public int run(Session session) {
+    session.showNotes();
     boolean json = session.json();
     if (ciFormat == null) {
       return validate(session, json, session.out()::result);

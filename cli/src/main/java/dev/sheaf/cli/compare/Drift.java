@@ -84,18 +84,12 @@ public record Drift(List<Drifted> objects, int checked) {
     return new Drift(List.copyOf(new TreeMap<>(found).values()), entries.size());
   }
 
-  /** Where the id is a name, the object may have been deleted and another made in its place. */
-  private static boolean isSuccessor(Subject subject, Entry entry, Observed live) {
-    String birth = subject.rules().birthOf(live.live());
-    return !birth.isEmpty() && !entry.birth().isEmpty() && !birth.equals(entry.birth());
-  }
-
   private static Optional<Drifted> check(
       Destination destination, State state, Entry entry, Optional<Resource> declared) {
     Subject subject = destination.subject(entry);
     Optional<Observed> live;
     try {
-      live = subject.read(entry.id()).filter(found -> !isSuccessor(subject, entry, found));
+      live = subject.read(entry.id()).filter(found -> subject.isRecorded(entry, found));
     } catch (ApiException e) {
       throw new SheafException(Blame.on(entry.address(), declared, "read", e));
     }

@@ -36,9 +36,16 @@ record DiagnosticText(Function<String, List<String>> sources, Redactor redactor)
     }
     detail(lines, "from: ", diagnostic.from());
     detail(lines, "why:  ", diagnostic.why());
-    detail(lines, "fix:  ", diagnostic.fix());
+    detail(lines, "fix:  ", sentence(diagnostic.fix()));
     lines.add(Line.EMPTY);
     return lines;
+  }
+
+  /** Advice starts with a capital, unless it is a guess or starts with the name of a field. */
+  private static String sentence(String advice) {
+    return advice.matches("(?s)(?!did )[a-z]+ .*")
+        ? Character.toUpperCase(advice.charAt(0)) + advice.substring(1)
+        : advice;
   }
 
   private void detail(List<Line> lines, String label, String text) {

@@ -49,6 +49,7 @@ public final class Session implements AutoCloseable {
   private @Nullable BundleCompiler compiler;
   private Optional<String> clusterId = Optional.empty();
   private Set<String> fatalWarnings = Set.of();
+  private boolean showsNotes;
 
   public Session(Host host, GlobalOptions options, List<String> passed, Output out) {
     this.host = host;
@@ -122,6 +123,11 @@ public final class Session implements AutoCloseable {
 
   public void overrideCluster(Optional<String> id) {
     clusterId = id;
+  }
+
+  /** Prints notes too. They are for when a bundle is looked over, not for every deploy and run. */
+  public void showNotes() {
+    showsNotes = true;
   }
 
   /** Makes warnings with these codes stop the command. */
@@ -261,7 +267,10 @@ public final class Session implements AutoCloseable {
 
   /** Prints the problems that have not been printed yet. */
   public void report() {
-    found().stream().filter(printed::add).forEach(out::diagnostic);
+    found().stream()
+        .filter(each -> showsNotes || each.severity() != Severity.NOTE)
+        .filter(printed::add)
+        .forEach(out::diagnostic);
   }
 
   Consumer<String> openLog() {

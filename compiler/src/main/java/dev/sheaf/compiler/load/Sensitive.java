@@ -9,16 +9,14 @@ import dev.sheaf.model.ValuePath;
 import dev.sheaf.model.compile.DeclaredKind;
 import dev.sheaf.model.compile.KindRule;
 import dev.sheaf.model.compile.Trees;
+import dev.sheaf.model.deploy.Secrets;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Marks what must reach no output, and collects its text. */
 public final class Sensitive {
-  /** Names a secret that the service holds, and is none itself. */
-  private static final Pattern POINTER = Pattern.compile("\\{\\{secrets/[^{}]*\\}\\}");
 
   private Sensitive() {}
 
@@ -41,7 +39,7 @@ public final class Sensitive {
               result,
               pattern,
               field ->
-                  field.value() instanceof Value.Null || POINTER.matcher(field.text()).matches()
+                  field.value() instanceof Value.Null || Secrets.isPointer(field.text())
                       ? field.value()
                       : mark(field.value()));
     }

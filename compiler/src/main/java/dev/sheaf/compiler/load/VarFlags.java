@@ -1,18 +1,15 @@
 package dev.sheaf.compiler.load;
 
+import dev.sheaf.model.CommaList;
 import dev.sheaf.model.Diagnostic;
 import dev.sheaf.model.Diagnostics;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.Map;
+import java.util.Optional;
 
 /** Reads the arguments of {@code --var}. */
 final class VarFlags {
-  /** A field of a CSV line: in quotes, where a doubled quote is one, or up to the next comma. */
-  private static final Pattern FIELD =
-      Pattern.compile("\\G(?:^|,)(?:\"((?:[^\"]++|\"\")*+)\"(?=,|\\z)|([^,]*+))");
-
   /**
    * One assignment.
    *
@@ -25,24 +22,16 @@ final class VarFlags {
   static List<Assignment> parse(List<String> flags, Diagnostics out) {
     List<Assignment> all = new ArrayList<>();
     for (String flag : flags) {
-      Assignment open = null;
-      for (Matcher found = FIELD.matcher(flag); found.find(); ) {
-        String field =
-            found.group(1) == null ? found.group(2) : found.group(1).replace("\"\"", "\"");
-        int equals = field.indexOf('=');
-        if (equals > 0) {
-          String after = open == null ? "" : open.name;
-          open = new Assignment(field.substring(0, equals), field.substring(equals + 1), after);
-          all.add(open);
-        } else if (open != null) {
-          open = new Assignment(open.name, open.value + "," + field, open.after);
-          all.set(all.size() - 1, open);
-        } else {
-          out.add(
-              Diagnostic.error("variable.flag", "an argument of --var has no name and equals sign")
-                  .fixBy("write --var name=value"));
-          break;
-        }
+      Optional<List<Map.Entry<String, String>>> pairs = CommaList.pairs(flag);
+      if (pairs.isEmpty()) {
+        out.add(
+            Diagnostic.error("variable.flag", "an argument of --var has no name and equals sign")
+                .fixBy("write --var name=value"));
+      }
+      String after = "";
+      for (Map.Entry<String, String> pair : pairs.orElse(List.of())) {
+        all.add(new Assignment(pair.getKey(), pair.getValue(), after));
+        after = pair.getKey();
       }
     }
     return all;

@@ -7,6 +7,7 @@ import dev.sheaf.model.compile.LocalFiles;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.ReaderException;
@@ -14,6 +15,8 @@ import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 
 /** Puts the YAML parser's complaints in plain words. */
 final class YamlErrors {
+  private static final Pattern PASTED_SPACE =
+      Pattern.compile(" *+(?:- ?)?(?:[\\w.-]++:)?[\\x{a0}\\x{2000}-\\x{200b}\\x{202f}\\x{3000}]");
   private static final String QUOTE = "put the value in quotes";
 
   /**
@@ -103,7 +106,30 @@ final class YamlErrors {
     Span span =
         mark.map(at -> new Span(file, at.getLine() + 1, at.getColumn() + 1, 1))
             .orElse(new Span(file, 1, 1, 1));
-    return error(wording.summary, span).fixBy(wording.fix);
+    // The parser often stumbles one line after the cause.
+    List<String> lines = text.lines().limit(span.line()).toList();
+    for (int line = Math.max(1, span.line() - 1); line <= lines.size(); line++) {
+      if (hasPastedSpace(lines.get(line - 1))) {
+        return pastedSpace(new Span(file, line, 1, lines.get(line - 1).length()));
+      }
+    }
+    return text.startsWith("```")
+        ? error("the file starts with a Markdown code fence", new Span(file, 1, 1, 3))
+            .fixBy("remove it, and the one at the end")
+        : error(wording.summary, span).fixBy(wording.fix);
+  }
+
+  /**
+   * Whether unquoted text starts like an indented line or a key, but with a space that YAML takes
+   * for a letter.
+   */
+  static boolean hasPastedSpace(String plain) {
+    return PASTED_SPACE.matcher(plain).lookingAt();
+  }
+
+  static Diagnostic pastedSpace(Span span) {
+    return error("a non-breaking or other unusual space stands where YAML needs a plain one", span)
+        .fixBy("retype the spaces in this line; text pasted from a web page often has these");
   }
 
   static Diagnostic error(String summary, Span span) {

@@ -135,6 +135,9 @@ final class YamlReader {
           YamlErrors.error("a bundle cannot use YAML tags such as this one", span)
               .fixBy("if the exclamation mark is part of the value, put the value in quotes"));
     }
+    if (event.isPlain() && YamlErrors.hasPastedSpace(event.getValue())) {
+      throw new SheafException(YamlErrors.pastedSpace(span));
+    }
     if (tag.isEmpty() ? !event.isPlain() : !TYPED_TAGS.contains(tag)) {
       return new Value.Text(event.getValue(), origin);
     }

@@ -33,7 +33,7 @@ public final class ResourceFile {
               if (!(scalar.value() instanceof Value.Text text)) {
                 return scalar.value();
               }
-              if (!text.origin().secret() || text.text().startsWith("{{")) {
+              if (!text.origin().secret()) {
                 return new Value.Text(Reference.escape(text.text()), text.origin());
               }
               String name =

@@ -1,6 +1,7 @@
 package dev.sheaf.deployer.plan;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.deployer.state.Entry;
 import dev.sheaf.model.Address;
 import dev.sheaf.model.deploy.DeployRules;
 import dev.sheaf.model.deploy.Live;
@@ -44,5 +45,18 @@ public record Subject(
   /** Whether no object may be made while it has a namesake: it would be refused, or unfindable. */
   public boolean needsFreeName() {
     return rules.uniqueNames() || rules.markSlot().isEmpty();
+  }
+
+  /**
+   * Whether this is the entry's object. Where the id is a name, another may have taken it since.
+   */
+  public boolean isRecorded(Entry entry, Observed live) {
+    String birth = rules.birthOf(live.live());
+    boolean forAnotherAddress =
+        !live.mark().equals(entry.markReadBack())
+            && !live.mark().equals(mark())
+            && OwnerMark.parse(live.mark()).filter(owner::sameDeployment).isPresent();
+    return !forAnotherAddress
+        && (entry.birth().isEmpty() || birth.isEmpty() || birth.equals(entry.birth()));
   }
 }

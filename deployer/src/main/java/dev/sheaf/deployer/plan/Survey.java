@@ -142,20 +142,9 @@ final class Survey {
           () ->
               subject
                   .read(entry.id())
-                  .filter(live -> isSame(subject, entry, live))
+                  .filter(live -> subject.isRecorded(entry, live))
                   .ifPresent(live -> hold(entry.address(), live)));
     }
-  }
-
-  /** Where the id is a name, another object may have taken it since. */
-  private static boolean isSame(Subject subject, Entry entry, Observed live) {
-    String birth = subject.rules().birthOf(live.live());
-    boolean forAnotherAddress =
-        !live.mark().equals(entry.markReadBack())
-            && !live.mark().equals(subject.mark())
-            && OwnerMark.parse(live.mark()).filter(subject.owner()::sameDeployment).isPresent();
-    return !forAnotherAddress
-        && (entry.birth().isEmpty() || birth.isEmpty() || birth.equals(entry.birth()));
   }
 
   private void bind(Address address, String id) {
