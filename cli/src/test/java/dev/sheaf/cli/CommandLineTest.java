@@ -257,4 +257,13 @@ class CommandLineTest extends WorkspaceTest {
         .containsOnlyOnce("Error:");
     jobs("a:\n  name: 10" + Character.toString(0xa0) + "km").sheaf("validate", "--strict").ok();
   }
+
+  @Test
+  void aReferenceToAUrlConvergesInTheSandbox() {
+    jobs("a: {name: a}\nb: {description: '${resources.jobs.a.url}'}")
+        .sheaf("deploy", "--sandbox")
+        .ok();
+
+    checkout.converged("--sandbox");
+  }
 }

@@ -52,8 +52,15 @@ public final class DeployCommand extends BundleCommand {
   @Override
   public int run(Session session) {
     boolean json = session.json();
-    Optional<SavedPlan> saved = Optional.ofNullable(planFile).map(name -> read(session, name));
+    Optional<SavedPlan> stored = Optional.ofNullable(planFile).map(name -> read(session, name));
     Online online = flags.prepare(session, "predeploy");
+    Optional<SavedPlan> saved =
+        stored.map(
+            plan ->
+                online
+                    .leaveOut(session.directory().resolve(plan.name()))
+                    .map(plan::without)
+                    .orElse(plan));
     Destination destination = online.destination();
     CompiledBundle bundle = destination.bundle();
     if (online.keepsStateLocally() && session.host().variable("CI").isPresent()) {

@@ -14,6 +14,7 @@ import dev.sheaf.model.Value;
 import dev.sheaf.model.ValuePath;
 import dev.sheaf.model.compile.ResolvedBundle;
 import dev.sheaf.model.compile.Shell;
+import dev.sheaf.model.compile.Upload;
 import dev.sheaf.model.deploy.CancelledException;
 import dev.sheaf.model.deploy.CompiledBundle;
 import dev.sheaf.model.deploy.Connection;
@@ -22,6 +23,9 @@ import dev.sheaf.model.deploy.Retrier;
 import dev.sheaf.model.deploy.Service;
 import dev.sheaf.model.deploy.Site;
 import dev.sheaf.model.deploy.StateStore;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -107,6 +111,29 @@ public final class Online {
       resolved =
           session.shell().skippingCommands(() -> loaded.build(unbuilt, session.diagnostics()));
       session.stopOnErrors();
+    }
+  }
+
+  /** Takes a local file out of the uploads, and gives the path that it would have had. */
+  public Optional<String> leaveOut(Path file) {
+    Optional<Upload> own =
+        resolved.uploads().stream().filter(upload -> isSameFile(upload.file(), file)).findFirst();
+    own.ifPresent(
+        left ->
+            resolved =
+                new ResolvedBundle(
+                    resolved.tree(),
+                    resolved.directory(),
+                    resolved.uploads().stream().filter(upload -> !upload.equals(left)).toList(),
+                    resolved.secrets()));
+    return own.map(Upload::path);
+  }
+
+  private static boolean isSameFile(Path one, Path other) {
+    try {
+      return Files.isSameFile(one, other);
+    } catch (IOException e) {
+      return false;
     }
   }
 

@@ -130,4 +130,13 @@ class SignInTest extends WorkspaceTest {
                         .doesNotContain("an-expired-fake-token")))
         .isEmpty();
   }
+
+  @Test
+  void aScriptGetsTheCredentialsOfTheDefaultProfile() {
+    checkout.write(".sheaf/cfg", checkout.read(".sheaf/cfg").replace("[here]", "[DEFAULT]"));
+
+    checkout
+        .sheaf("run", "--", "sh", "-c", "test \"$DATABRICKS_TOKEN\" = " + cloud.sandbox().token())
+        .ok();
+  }
 }

@@ -13,6 +13,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SavedPlanTest extends WorkspaceTest {
   private Path plan;
@@ -116,5 +118,20 @@ class SavedPlanTest extends WorkspaceTest {
     Files.writeString(plan, saved.toString());
     cloud.editJob("b", "{'name': 'now in use'}");
     refused("changed on the platform");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void itMayBeSavedInsideTheBundle(boolean redirected) {
+    if (redirected) {
+      // A shell makes the file before the command starts.
+      checkout.write("plan.json", "");
+    }
+    checkout.write("plan.json", checkout.sheaf("plan", "-o", "json").ok().out());
+
+    checkout.sheaf("deploy", "--plan", "plan.json").ok();
+
+    assertThat(cloud.job("b2")).isNotNull();
+    assertThat(cloud.sandbox().files().keySet()).noneMatch(path -> path.endsWith("plan.json"));
   }
 }

@@ -54,6 +54,11 @@ public final class PlanJson {
             .put("salt", plan.stored().identity().salt());
     own.set("select", Json.array(new TreeSet<>(plan.options().selected())));
     own.set("files", files(plan.files()));
+    ObjectNode digests = Json.object();
+    bundle
+        .resolved()
+        .uploads()
+        .forEach(upload -> digests.put(upload.path(), Sha256.of(upload.digest()).substring(0, 16)));
     own.putObject("fingerprints")
         .put(
             "state",
@@ -66,13 +71,7 @@ public final class PlanJson {
                     step.resource().isPresent()
                         ? Json.array().add(step.wanted()).add(step.preventDestroy())
                         : NullNode.getInstance()))
-        .put(
-            "files",
-            Sha256.of(
-                bundle.resolved().uploads().stream()
-                    .map(upload -> upload.path() + " " + upload.digest())
-                    .sorted()
-                    .toArray(String[]::new)))
+        .<ObjectNode>set("files", digests)
         .put(
             "live",
             digest(

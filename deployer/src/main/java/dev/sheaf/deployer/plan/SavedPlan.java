@@ -1,7 +1,9 @@
 package dev.sheaf.deployer.plan;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.sheaf.model.Address;
 import dev.sheaf.model.Diagnostic;
 import dev.sheaf.model.Json;
@@ -67,6 +69,18 @@ public record SavedPlan(String name, JsonNode json) {
     return base.selecting(selected)
         .allowingDuplicates(json.at("/sheaf/allow_duplicates").asBoolean())
         .salted(json.at("/sheaf/salt").asText());
+  }
+
+  /** The plan less all mention of one upload: its own file, if that was saved inside the bundle. */
+  public SavedPlan without(String path) {
+    JsonNode rest = json.deepCopy();
+    Json.objectOrEmpty(rest.at("/sheaf/fingerprints/files")).remove(path);
+    if (rest.at("/sheaf/files/upload") instanceof ArrayNode uploads
+        && rest.at("/sheaf/files/delete") instanceof ArrayNode deletions) {
+      uploads.removeIf(TextNode.valueOf(path)::equals);
+      deletions.add(path);
+    }
+    return new SavedPlan(name, rest);
   }
 
   /** Fails unless the plan that was just made is the saved one. */

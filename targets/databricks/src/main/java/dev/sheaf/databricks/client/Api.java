@@ -47,6 +47,11 @@ public final class Api {
     return credentials.host();
   }
 
+  /** The start of a page's address, where another resource may come to hold it. */
+  public String lastingOrigin() {
+    return credentials.lastingOrigin();
+  }
+
   public Map<String, String> childEnvironment() {
     return credentials.environment();
   }

@@ -25,7 +25,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds credentials as every Databricks tool does, by way of the SDK. */
 final class SignIn {
@@ -44,6 +46,16 @@ final class SignIn {
           Map.entry("azure_client_id", "ARM_CLIENT_ID"),
           Map.entry("azure_tenant_id", "ARM_TENANT_ID"),
           Map.entry("azure_environment", "ARM_ENVIRONMENT"));
+
+  private static final Map<String, Function<DatabricksConfig, @Nullable String>> FROM_PROFILE =
+      Map.of(
+          "DATABRICKS_AUTH_TYPE", DatabricksConfig::getAuthType,
+          "DATABRICKS_TOKEN", DatabricksConfig::getToken,
+          "DATABRICKS_CLIENT_ID", DatabricksConfig::getClientId,
+          "DATABRICKS_CLIENT_SECRET", DatabricksConfig::getClientSecret,
+          "ARM_CLIENT_ID", DatabricksConfig::getAzureClientId,
+          "ARM_CLIENT_SECRET", DatabricksConfig::getAzureClientSecret,
+          "ARM_TENANT_ID", DatabricksConfig::getAzureTenantId);
 
   private static final String HOW =
       "Set DATABRICKS_HOST and DATABRICKS_TOKEN, or name a profile with --profile. To rehearse with no account, add --sandbox.";
@@ -75,7 +87,12 @@ final class SignIn {
     Map<String, String> exported = new TreeMap<>(env);
     exported.keySet().retainAll(VARIABLES.values());
     exported.put("DATABRICKS_HOST", host.toString());
-    return new Credentials(host, () -> headers(config, settings), exported);
+    // With a host set, a child would not read the default profile that these may have come from.
+    FROM_PROFILE.forEach(
+        (variable, setting) ->
+            Optional.ofNullable(setting.apply(config))
+                .ifPresent(value -> exported.put(variable, value)));
+    return new Credentials(host, host.toString(), () -> headers(config, settings), exported);
   }
 
   /** The process's variables, with the bundle's settings laid over them. */

@@ -126,7 +126,7 @@ public record JobClient(Api api) implements ResourceClient {
   private Live live(JsonNode job) {
     String id = job.path("job_id").asText();
     ObjectNode settings = Json.objectOrEmpty(job.path("settings"));
-    ObjectNode outputs = Json.object().put("url", api.host() + "/jobs/" + id);
+    ObjectNode outputs = Json.object().put("url", api.lastingOrigin() + "/jobs/" + id);
     outputs.setAll(settings);
     outputs.setAll(Json.objectOrEmpty(job));
     return new Live(id, settings, outputs);

@@ -248,7 +248,7 @@ public class RestClient implements ResourceClient {
     ObjectNode fields = fields(answer);
     ObjectNode outputs = Json.object();
     if (!kind.page(id).isEmpty()) {
-      outputs.put("url", api.host() + kind.page(id));
+      outputs.put("url", api.lastingOrigin() + kind.page(id));
     }
     outputs.setAll(fields.deepCopy());
     outputs.setAll(answer.deepCopy());
