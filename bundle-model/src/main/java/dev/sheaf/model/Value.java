@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -78,11 +79,13 @@ public sealed interface Value {
    * Text that holds references to values which only a deploy can supply. Found in payloads only.
    *
    * @param type what the field takes once the text is resolved
+   * @param optional the references to fields that may well stay unset, which then give empty text
    */
-  record Deferred(String template, FieldType type, Origin origin) implements Value {
+  record Deferred(String template, FieldType type, Set<ValuePath> optional, Origin origin)
+      implements Value {
     @Override
     public Deferred withOrigin(Origin other) {
-      return new Deferred(template, type, other);
+      return new Deferred(template, type, optional, other);
     }
   }
 

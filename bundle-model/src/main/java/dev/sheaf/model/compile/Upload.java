@@ -19,9 +19,7 @@ public record Upload(String path, Path file, String digest, Role role) {
 
     /** The path under which a file that is sent to {@code path} is kept. */
     public String storedPath(String path) {
-      return this != NOTEBOOK || path.endsWith(".designer.ipynb")
-          ? path
-          : path.replaceFirst("\\.[^./]*$", "");
+      return this == NOTEBOOK ? Notebooks.storedPath(path) : path;
     }
   }
 }

@@ -1,6 +1,7 @@
 package dev.sheaf.model.deploy;
 
 import dev.sheaf.model.Address;
+import dev.sheaf.model.Diagnostic;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,6 +18,9 @@ public interface Site {
 
   /** Changes whenever {@link #prepare} or {@link #publish} has work that no resource shows. */
   String recordsDigest();
+
+  /** What stands in the way of uploading the bundle. It writes nothing. */
+  List<Diagnostic> obstacles();
 
   /** Readies the space, before any file or resource is written. */
   void prepare();

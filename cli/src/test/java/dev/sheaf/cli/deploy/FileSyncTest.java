@@ -115,9 +115,29 @@ class FileSyncTest extends WorkspaceTest {
 
     assertThat(windows.sheaf("compile").ok().out()).isEqualTo(clean);
     windows.deploy();
+    assertThat(cloud.file("src/train")).startsWith("# Databricks");
     assertThat(cloud.sandbox().files())
         .containsKey(
             cloud.job("train-ai").at("/settings/tasks/0/notebook_task/notebook_path").asText());
     windows.converged();
+  }
+
+  @Test
+  void aBrokenNotebookThatNothingNamesIsLeftOutWithAWarning() {
+    assertThat(checkout.write("scratch.ipynb", "").deploy().err())
+        .contains("Warning: scratch.ipynb is not a Jupyter notebook");
+
+    assertThat(cloud.sandbox().files().keySet()).noneMatch(path -> path.contains("scratch"));
+  }
+
+  @Test
+  void aNodeScriptWithWindowsLineEndsIsPointedOut() {
+    jobs(
+        "a: {tasks: [{task_key: t, ai_runtime_task: {experiment: x, deployments: [{command_path: run.sh, compute: {accelerator_type: GPU_1xA10, accelerator_count: 1}}]}}]}");
+
+    assertThat(checkout.write("run.sh", "#!/bin/sh\r\n").sheaf("validate").ok().err())
+        .contains("run.sh has Windows line ends");
+    assertThat(checkout.write("run.sh", "#!/bin/sh\n").sheaf("validate").ok().err())
+        .doesNotContain("line ends");
   }
 }

@@ -57,4 +57,12 @@ class LookupTest extends WorkspaceTest {
                 .asText())
         .matches("[0-9a-zA-Z-]{6,}");
   }
+
+  @Test
+  void aReferenceToAFieldThatNobodySetsIsEmpty() {
+    jobs("a: {name: a}\nb: {name: 'b<${resources.jobs.a.description}>'}").deploy();
+
+    assertThat(cloud.job("b<>")).isNotNull();
+    checkout.converged();
+  }
 }

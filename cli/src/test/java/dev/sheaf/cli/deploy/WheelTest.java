@@ -222,4 +222,30 @@ class WheelTest extends WorkspaceTest {
     assertThat(submitted().at("/environments/0/spec/base_environment").asText())
         .isEqualTo("databricks_ai_v6");
   }
+
+  @Test
+  void aJobWithGitSourceStillGetsItsWheelFromTheBundle() {
+    checkout
+        .edit(
+            "      schedule:",
+            "      git_source: {git_url: 'https://example.com/r.git', git_provider: gitHub, git_branch: main}\n      schedule:")
+        .deploy();
+
+    assertThat(wheels()).containsExactly(wheelOfJob());
+  }
+
+  @Test
+  void artifactsCannotGoToAVolumeThatIsYetToBeMade() {
+    checkout.edit(
+        "resources:", "resources:\n  volumes: {libs: {catalog_name: c, schema_name: s, name: v}}");
+    String without = checkout.read("databricks.yml");
+    String with =
+        without.replace(
+            "      root_path:", "      artifact_path: /Volumes/c/s/v/x\n      root_path:");
+
+    assertThat(checkout.bundle(with).sheaf("plan", "-t", "prod").failed().err())
+        .contains("volumes.libs, which does not exist yet");
+    checkout.bundle(without).sheaf("deploy", "-t", "prod").ok();
+    checkout.bundle(with).sheaf("deploy", "-t", "prod").ok();
+  }
 }

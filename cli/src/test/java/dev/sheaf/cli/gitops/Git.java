@@ -10,12 +10,14 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Assumptions;
 
 /** Sets repositories up with the real git, whatever the machine's own settings are. */
 final class Git {
   private Git() {}
 
   static String run(Path directory, String... args) {
+    Assumptions.assumeTrue(Checkout.isInstalled("git"), "this test makes its repository with git");
     List<String> words =
         new ArrayList<>(
             List.of(

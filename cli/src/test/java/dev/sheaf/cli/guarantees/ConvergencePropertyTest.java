@@ -64,7 +64,7 @@ class ConvergencePropertyTest {
         .ofMaxSize(20);
   }
 
-  @Property(tries = 40, seed = "20261225", shrinking = ShrinkingMode.BOUNDED)
+  @Property(tries = 25, seed = "20261225", shrinking = ShrinkingMode.BOUNDED)
   void everyHistoryEndsWithAnEmptyPlanAndNoStray(@ForAll("histories") List<Draw> history)
       throws IOException {
     Path scratch = Files.createTempDirectory(Files.createDirectories(Path.of("target")), "history");

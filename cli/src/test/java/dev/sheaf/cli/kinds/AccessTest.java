@@ -94,4 +94,41 @@ class AccessTest extends KindTest {
         .sorted()
         .toList();
   }
+
+  @Test
+  void anAppIsWarnedOfLosingAccessThatAnExactListLacks() {
+    checkout.write("app/app.py", "");
+    resources(
+        """
+        jobs:
+          j: {name: j, permissions: [{group_name: g, level: CAN_VIEW}]}
+        apps:
+          a: {name: app, source_code_path: app, resources: [{name: r, job: {id: "${resources.jobs.j.id}", permission: CAN_VIEW}}]}
+        """);
+    assertThat(checkout.sheaf("validate").ok().err())
+        .contains("revokes the access of apps.a to jobs.j");
+
+    checkout
+        .edit(
+            "group_name: g",
+            "service_principal_name: '${resources.apps.a.service_principal_client_id}'")
+        .sheaf("validate", "--strict")
+        .ok();
+    settle();
+  }
+
+  @Test
+  void theDeployerIsRecognisedInAnyLetterCase() {
+    resources(
+        "jobs:\n  j: {name: j, permissions: [{user_name: Jane.Doe@Example.com, level: CAN_MANAGE}]}");
+
+    assertThat(
+            checkout
+                .sheaf("compile")
+                .ok()
+                .json()
+                .at("/resources/jobs.j/permissions/access_control_list")
+                .findValuesAsText("permission_level"))
+        .containsExactly("IS_OWNER");
+  }
 }

@@ -60,6 +60,11 @@ public final class Checkout {
     }
   }
 
+  public static boolean isInstalled(String program) {
+    return Stream.of(System.getenv("PATH").split(File.pathSeparator))
+        .anyMatch(folder -> new File(folder, program).canExecute());
+  }
+
   public Path directory() {
     return directory;
   }
@@ -111,11 +116,10 @@ public final class Checkout {
 
   public Checkout sample(String name) {
     copy(PROJECT.resolve("samples").resolve(name));
-    boolean python =
-        Stream.of(env.get("PATH").split(File.pathSeparator))
-            .anyMatch(folder -> new File(folder, "python3").canExecute());
+
     Assumptions.assumeTrue(
-        python || !read("databricks.yml").contains("python3"), "this sample's build needs python3");
+        isInstalled("python3") || !read("databricks.yml").contains("python3"),
+        "this sample's build needs python3");
     return this;
   }
 

@@ -16,6 +16,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * Fills in references to other resources. What the bundle sets is known now; ids and outputs become
@@ -59,7 +60,14 @@ final class ResourceReferences {
           }
           return in(text).isEmpty()
               ? new Value.Text(Reference.unescape(text.text()), text.origin())
-              : new Value.Deferred(text.text(), typeAt(scalar), text.origin());
+              : new Value.Deferred(
+                  text.text(),
+                  typeAt(scalar),
+                  in(text).stream()
+                      .map(Reference::path)
+                      .filter(path -> schema.typeAt(path).equals(Optional.of(FieldType.STRING)))
+                      .collect(Collectors.toSet()),
+                  text.origin());
         });
   }
 

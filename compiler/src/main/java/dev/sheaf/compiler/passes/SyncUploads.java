@@ -1,6 +1,7 @@
 package dev.sheaf.compiler.passes;
 
 import dev.sheaf.compiler.sync.SyncChecks;
+import dev.sheaf.model.Diagnostic;
 import dev.sheaf.model.Reference;
 import dev.sheaf.model.Severity;
 import dev.sheaf.model.SheafException;
@@ -12,6 +13,7 @@ import dev.sheaf.model.compile.Trees;
 import dev.sheaf.model.compile.Upload;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Optional;
 
 /** Lists the synced files with their digests and remote paths. */
 final class SyncUploads {
@@ -25,12 +27,15 @@ final class SyncUploads {
     SyncChecks.selection(bundle, run.syncedFiles(bundle), files, run.out());
     for (Path file : run.syncedFiles(bundle)) {
       try {
-        run.upload(
-            new Upload(
-                base + "/" + files.fromSyncRoot(file),
-                file,
-                ContentDigest.of(files.source(), file),
-                Notebooks.isNotebook(files, file) ? Upload.Role.NOTEBOOK : Upload.Role.FILE));
+        Optional<Upload.Role> role = roleOf(file, run);
+        if (role.isPresent()) {
+          run.upload(
+              new Upload(
+                  base + "/" + files.fromSyncRoot(file),
+                  file,
+                  ContentDigest.of(files.source(), file),
+                  role.get()));
+        }
       } catch (IOException e) {
         run.out().addAll(files.unreadable(file, e).diagnostics());
       } catch (SheafException e) {
@@ -38,5 +43,23 @@ final class SyncUploads {
       }
     }
     return bundle;
+  }
+
+  /** Empty for a broken notebook. One that a resource names has been refused already. */
+  private static Optional<Upload.Role> roleOf(Path file, Run run) {
+    try {
+      return Optional.of(
+          Notebooks.isNotebook(run.files(), file) ? Upload.Role.NOTEBOOK : Upload.Role.FILE);
+    } catch (SheafException e) {
+      Diagnostic cause = e.diagnostics().get(0);
+      if (!cause.code().equals("path.bad-notebook")) {
+        throw e;
+      }
+      run.report(
+          Diagnostic.warning(cause.code(), cause.summary())
+              .because("It is not uploaded.")
+              .fixBy("Mend it, or add it to sync.exclude."));
+      return Optional.empty();
+    }
   }
 }

@@ -79,7 +79,11 @@ public record Payload(ObjectNode json, List<String> secrets, Set<String> unknown
       Match at, Value.Deferred deferred, Function<Address, Optional<Live>> deployed) {
     Function<Reference, JsonNode> outputs =
         reference ->
-            output(at, reference, deployed.apply(Address.of(reference.path())).orElseThrow());
+            output(
+                at,
+                deferred,
+                reference,
+                deployed.apply(Address.of(reference.path())).orElseThrow());
     Optional<Reference> whole = Reference.whole(deferred.template());
     if (whole.isEmpty() || deferred.type() == FieldType.STRING) {
       return TextNode.valueOf(
@@ -105,11 +109,15 @@ public record Payload(ObjectNode json, List<String> secrets, Set<String> unknown
     }
   }
 
-  private static JsonNode output(Match at, Reference reference, Live live) {
+  private static JsonNode output(
+      Match at, Value.Deferred deferred, Reference reference, Live live) {
     ValuePath field = reference.path().after(3);
     JsonNode output =
         field.equals(ValuePath.of("id")) ? TextNode.valueOf(live.id()) : field.in(live.outputs());
     if (output.isMissingNode() || output.isNull()) {
+      if (deferred.optional().contains(reference.path())) {
+        return TextNode.valueOf("");
+      }
       throw new SheafException(
           Diagnostic.error(
                   "reference.output",

@@ -1,6 +1,5 @@
 package dev.sheaf.deployer.plan;
 
-import dev.sheaf.deployer.calls.Workers;
 import dev.sheaf.deployer.state.State;
 import dev.sheaf.model.Address;
 import dev.sheaf.model.Diagnostic;
@@ -77,29 +76,15 @@ public final class Planner {
     boolean otherOwner =
         !stored.identity().bundle().equals(destination.bundle().name())
             || !stored.identity().target().equals(destination.bundle().target());
-    Removals removals = new Removals(destination, survey, otherOwner);
+    Removals removals =
+        new Removals(destination, survey, otherOwner, options.goal() == PlanOptions.Goal.DESTROY);
     survey.state.entries().values().stream()
         .filter(entry -> !resources.containsKey(entry.address()))
         .forEach(entry -> steps.put(entry.address(), removals.plan(entry)));
     NameCheck names = new NameCheck(survey, findings, options.allowDuplicates());
     Containment containment = new Containment(destination, survey, resources);
-    ResourcePlanner planner =
-        new ResourcePlanner(destination, survey, names, findings, containment, steps);
-    Map<Address, List<Address>> needs = new HashMap<>();
-    resources.forEach(
-        (address, resource) ->
-            needs.put(
-                address,
-                Stream.concat(
-                        resource.dependsOn().stream(), containment.containersOf(address).stream())
-                    .toList()));
-    for (List<Address> level : Ordering.levels(needs, resources)) {
-      Workers.forEach(
-          level.stream().map(resources::get).toList(),
-          resource ->
-              Blame.attempt(
-                  resource.address(), Optional.of(resource), () -> planner.plan(resource)));
-    }
+    new ResourcePlanner(destination, survey, names, findings, containment, steps)
+        .planAll(resources);
 
     Findings verdict = options.goal() == PlanOptions.Goal.DEPLOY ? findings : new Findings();
     if (options.goal() == PlanOptions.Goal.DESTROY) {
@@ -128,7 +113,10 @@ public final class Planner {
                   .ifPresent(error -> verdict.add(address, error)));
     }
     names.inherits.forEach((heir, holder) -> checkInheritance(heir, holder, verdict));
-    List<Diagnostic> notices = verdict.about(inScope);
+    List<Diagnostic> notices = new ArrayList<>(verdict.about(inScope));
+    if (options.goal() == PlanOptions.Goal.DEPLOY) {
+      notices.addAll(destination.site().obstacles());
+    }
     if (notices.stream().anyMatch(notice -> notice.severity() == Severity.ERROR)) {
       throw new SheafException(notices);
     }

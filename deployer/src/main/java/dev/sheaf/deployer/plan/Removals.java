@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Plans what is deployed and is not to stay, and refuses to destroy what is protected. */
-record Removals(Destination destination, Survey survey, boolean otherOwner) {
+record Removals(Destination destination, Survey survey, boolean otherOwner, boolean destroying) {
   /** Whether another deployment has put its mark on an object since we last read it. */
   static boolean takenOver(Subject subject, Entry entry, Observed live) {
     return !live.mark().equals(entry.markReadBack())
@@ -29,7 +29,15 @@ record Removals(Destination destination, Survey survey, boolean otherOwner) {
 
   Step plan(Entry entry) {
     if (entry.address().isAttachment()) {
-      return forget(entry, "no longer managed; nothing is revoked");
+      return forget(
+          entry,
+          destination
+                      .bundle()
+                      .tree()
+                      .has("resources", entry.address().kind(), entry.address().key())
+                  && !destroying
+              ? "no longer managed; nothing is revoked"
+              : "its resource is no longer deployed");
     }
     Subject subject = destination.subject(entry);
     Observed live = survey.observed.get(entry.address());

@@ -1,6 +1,7 @@
 package dev.sheaf.deployer.plan;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.deployer.calls.Workers;
 import dev.sheaf.deployer.diff.Change;
 import dev.sheaf.deployer.state.Entry;
 import dev.sheaf.model.Address;
@@ -9,6 +10,7 @@ import dev.sheaf.model.Json;
 import dev.sheaf.model.deploy.Live;
 import dev.sheaf.model.deploy.Resource;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +48,24 @@ final class ResourcePlanner {
     this.steps = steps;
   }
 
-  void plan(Resource resource) {
+  void planAll(Map<Address, Resource> resources) {
+    Map<Address, List<Address>> needs = new HashMap<>();
+    resources.forEach(
+        (address, resource) ->
+            needs.put(
+                address,
+                Stream.concat(
+                        resource.dependsOn().stream(), containment.containersOf(address).stream())
+                    .toList()));
+    for (List<Address> level : Ordering.levels(needs, resources)) {
+      Workers.forEach(
+          level.stream().map(resources::get).toList(),
+          resource ->
+              Blame.attempt(resource.address(), Optional.of(resource), () -> plan(resource)));
+    }
+  }
+
+  private void plan(Resource resource) {
     Address address = resource.address();
     Subject subject = destination.subject(resource);
     Payload payload = Payload.of(resource, this::lasting);

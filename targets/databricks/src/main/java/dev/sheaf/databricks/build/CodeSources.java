@@ -1,5 +1,7 @@
 package dev.sheaf.databricks.build;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sheaf.databricks.kinds.WorkflowKinds;
 import dev.sheaf.model.Address;
 import dev.sheaf.model.Diagnostic;
@@ -38,6 +40,7 @@ public final class CodeSources {
   /** Checks each directory, and restates each file from the sync root. */
   public static Value.Obj translate(Value.Obj bundle, Compilation run) {
     LocalFiles files = run.files();
+    checkLineEnds(bundle, run);
     return rewrite(
         bundle,
         source -> {
@@ -174,5 +177,28 @@ public final class CodeSources {
       tree = Query.rewrite(tree, "resources.jobs.*." + tasks + "." + FIELD, rewriter);
     }
     return tree;
+  }
+
+  /** Files are uploaded as they are, and a shell on a node takes a carriage return for a letter. */
+  private static void checkLineEnds(Value.Obj bundle, Compilation run) {
+    String remote = Trees.text(bundle, "workspace", "file_path") + "/";
+    for (Match script :
+        Query.find(
+            bundle, "resources.jobs.*.tasks[*].ai_runtime_task.deployments[*].command_path")) {
+      if (script.text().startsWith(remote)) {
+        Path file =
+            run.files()
+                .resolve(run.files().syncRoot(), script.text().substring(remote.length()), script);
+        if (run.files().source().isFile(file)
+            && new String(run.files().head(file, 4096), UTF_8).contains("\r\n")) {
+          run.report(
+              Diagnostic.warning(
+                      "path.line-ends", run.files().fromRoot(file) + " has Windows line ends")
+                  .at(script)
+                  .because("A shell on Linux cannot run it.")
+                  .fixBy("Save it with LF line ends."));
+        }
+      }
+    }
   }
 }

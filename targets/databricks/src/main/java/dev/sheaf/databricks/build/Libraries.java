@@ -83,7 +83,9 @@ public final class Libraries {
             LocalPath.class,
             (rule, at, resource) -> {
               boolean line = rule.role() == LocalPath.Role.DEPENDENCY;
-              return rule.appliesTo(resource) && (line || rule.role() == LocalPath.Role.LIBRARY)
+              // Libraries never come from git_source. Its paths were left alone, so they start at
+              // the sync root.
+              return line || rule.role() == LocalPath.Role.LIBRARY
                   ? Trees.expand(at, rule.pattern(), library -> libraries.uploaded(library, line))
                   : resource;
             });

@@ -8,7 +8,6 @@ import dev.sheaf.model.compile.Upload;
 import dev.sheaf.model.deploy.ApiException;
 import dev.sheaf.model.deploy.CompiledBundle;
 import dev.sheaf.model.deploy.Run;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -27,7 +26,7 @@ final class RunFolder {
   private final String filePath;
   private final String folder;
   private final String libraryFolder;
-  private final Map<String, Path> uploads = new TreeMap<>();
+  private final Map<String, Upload> uploads = new TreeMap<>();
 
   RunFolder(RemoteFiles files, CompiledBundle bundle, Consumer<String> progress) {
     this.files = files;
@@ -74,7 +73,7 @@ final class RunFolder {
     for (Upload upload : bundle.resolved().uploads()) {
       if (upload.role() == Upload.Role.LIBRARY && moved.contains(upload.path())) {
         String path = libraryFolder + upload.path().substring(upload.path().lastIndexOf('/'));
-        uploads.put(path, upload.file());
+        uploads.put(path, upload);
         moved = moved.replace(upload.path(), path);
       }
     }
@@ -88,8 +87,7 @@ final class RunFolder {
           .forEach(
               upload ->
                   uploads.put(
-                      folder + "/files" + upload.path().substring(filePath.length()),
-                      upload.file()));
+                      folder + "/files" + upload.path().substring(filePath.length()), upload));
     }
     return relocated;
   }

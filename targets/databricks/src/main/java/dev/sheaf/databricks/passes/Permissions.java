@@ -14,6 +14,7 @@ import dev.sheaf.model.compile.UserNames;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -97,7 +98,14 @@ final class Permissions {
   static String principal(Value entry) {
     return PRINCIPALS.stream()
         .filter(field -> Trees.isSet(entry, field))
-        .map(field -> field + " " + Trees.text(entry, field))
+        // The service does not tell user names apart by case.
+        .map(
+            field ->
+                field
+                    + " "
+                    + (field.equals("user_name")
+                        ? Trees.text(entry, field).toLowerCase(Locale.ROOT)
+                        : Trees.text(entry, field)))
         .findFirst()
         .orElse("");
   }

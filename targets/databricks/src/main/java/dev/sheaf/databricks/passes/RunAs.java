@@ -75,7 +75,8 @@ final class RunAs {
   }
 
   private static void checkDeployerOnly(Value.Obj bundle, Match identity, Compilation run) {
-    if (Reference.pendingIn(identity.value()) || identity.text().equals(run.user().userName())) {
+    if (Reference.pendingIn(identity.value())
+        || identity.text().equalsIgnoreCase(run.user().userName())) {
       return;
     }
     run.visit(

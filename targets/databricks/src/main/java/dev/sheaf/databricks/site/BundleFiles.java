@@ -13,7 +13,7 @@ record BundleFiles(RemoteFiles files, String filePath) implements FileStore {
   @Override
   public void upload(Upload upload) {
     try {
-      files.upload(upload.file(), upload.path());
+      files.upload(upload, upload.path());
     } catch (ApiException e) {
       Diagnostic cause = e.diagnostics().get(0);
       throw new SheafException(

@@ -1,14 +1,18 @@
 package dev.sheaf.databricks.site;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sheaf.databricks.client.Api;
 import dev.sheaf.databricks.client.Call;
 import dev.sheaf.model.Json;
 import dev.sheaf.model.SheafException;
+import dev.sheaf.model.compile.Upload;
 import dev.sheaf.model.deploy.ApiException;
-import java.io.FileNotFoundException;
+import java.io.IOException;
 import java.net.http.HttpRequest;
-import java.nio.file.Path;
+import java.nio.file.Files;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +23,8 @@ import java.util.stream.Stream;
 
 /** Files in the workspace tree and in volumes, by absolute path. */
 public record RemoteFiles(Api api) {
+  private static final byte[] BYTE_ORDER_MARK = Character.toString(0xfeff).getBytes(UTF_8);
+
   public static boolean onVolume(String path) {
     return path.startsWith("/Volumes/");
   }
@@ -27,15 +33,24 @@ public record RemoteFiles(Api api) {
     return path.substring(0, Math.max(0, path.lastIndexOf('/')));
   }
 
-  public void upload(Path file, String path) {
+  public void upload(Upload upload, String path) {
     write(
         path,
         true,
         () -> {
           try {
-            return HttpRequest.BodyPublishers.ofFile(file);
-          } catch (FileNotFoundException e) {
-            throw new SheafException("files.unreadable", "cannot read " + file);
+            if (upload.role() != Upload.Role.NOTEBOOK) {
+              return HttpRequest.BodyPublishers.ofFile(upload.file());
+            }
+            // The service knows a notebook by its first line, which a byte order mark could hide.
+            byte[] bytes = Files.readAllBytes(upload.file());
+            int start =
+                Arrays.mismatch(bytes, BYTE_ORDER_MARK) == BYTE_ORDER_MARK.length
+                    ? BYTE_ORDER_MARK.length
+                    : 0;
+            return HttpRequest.BodyPublishers.ofByteArray(bytes, start, bytes.length - start);
+          } catch (IOException e) {
+            throw new SheafException("files.unreadable", "cannot read " + upload.file());
           }
         });
   }

@@ -1,7 +1,10 @@
 package dev.sheaf.databricks.site;
 
 import dev.sheaf.databricks.client.Api;
+import dev.sheaf.databricks.client.Call;
 import dev.sheaf.model.Address;
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Query;
 import dev.sheaf.model.Reference;
 import dev.sheaf.model.Sha256;
 import dev.sheaf.model.deploy.CompiledBundle;
@@ -78,6 +81,41 @@ public final class WorkspaceSite implements Site {
         String.join("\n", ownFolders()),
         bundle.name(),
         bundle.target());
+  }
+
+  @Override
+  public List<Diagnostic> obstacles() {
+    String artifacts = path(bundle, "artifact_path") + "/";
+    if (bundle.resolved().uploads().stream()
+        .noneMatch(upload -> upload.path().startsWith(artifacts))) {
+      return List.of();
+    }
+    return Query.find(bundle.tree(), "resources.volumes.*.volume_path").stream()
+        .filter(volume -> artifacts.startsWith(volume.text() + "/"))
+        .filter(
+            volume ->
+                files
+                    .api()
+                    .find(
+                        Call.get(
+                            "2.1/unity-catalog/volumes/"
+                                + Call.escape(
+                                    volume
+                                        .text()
+                                        .substring("/Volumes/".length())
+                                        .replace('/', '.'))))
+                    .isEmpty())
+        .map(
+            volume ->
+                Diagnostic.error(
+                        "plan.artifact-volume",
+                        "artifacts go to "
+                            + Address.of(volume.path())
+                            + ", which does not exist yet")
+                    .at(Query.find(bundle.tree(), "workspace.artifact_path").get(0))
+                    .because("They are uploaded before any resource is created.")
+                    .fixBy("Deploy once without this artifact_path."))
+        .toList();
   }
 
   @Override
