@@ -35,6 +35,7 @@ record Invocation(String command, List<String> options, List<String> passed) {
           "--plan",
           "--lock-timeout",
           "--diagnostics",
+          "--key",
           "--params",
           "--only");
 

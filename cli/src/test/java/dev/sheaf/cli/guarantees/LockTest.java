@@ -235,4 +235,27 @@ class LockTest extends WorkspaceTest {
     assertThat(once).isTrue();
     assertThat(cloud.sandbox().files().keySet()).anyMatch(p -> p.endsWith("sheaf-state.json"));
   }
+
+  @Test
+  void anInterruptDuringTheReleaseStillReleases() {
+    Thread command = Thread.currentThread();
+    AtomicBoolean saved = new AtomicBoolean();
+    CountDownLatch over = new CountDownLatch(1);
+    AtomicInteger stateWrites = new AtomicInteger();
+    cloud.intercept(
+        (request, service) -> {
+          if (request.path().endsWith("sheaf-state.json") && stateWrites.incrementAndGet() == 2) {
+            saved.set(true);
+          } else if (saved.getAndSet(false)) {
+            command.interrupt();
+            Waiting.on(over);
+          }
+          return service.get();
+        });
+
+    jobs("a: {name: a}").deploy();
+
+    over.countDown();
+    assertUnlocked();
+  }
 }

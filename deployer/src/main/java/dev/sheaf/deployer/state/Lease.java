@@ -3,6 +3,7 @@ package dev.sheaf.deployer.state;
 import dev.sheaf.deployer.calls.Workers;
 import dev.sheaf.model.Diagnostic;
 import dev.sheaf.model.SheafException;
+import dev.sheaf.model.deploy.CancelledException;
 import dev.sheaf.model.deploy.Lock;
 import dev.sheaf.model.deploy.Retrier;
 import dev.sheaf.model.deploy.StateStore;
@@ -156,12 +157,21 @@ public final class Lease implements Guard {
     stopRenewing();
     try {
       if (!lapsed()) {
-        whileHeld(() -> store.releaseLock(lock));
+        release();
       }
     } catch (SheafException e) {
       notices.accept(
           Diagnostic.warning("lock.unreleased", "could not release the lock: " + e.getMessage())
               .because("It expires by itself within " + TERM.toMinutes() + " minutes."));
+    }
+  }
+
+  private void release() {
+    try {
+      whileHeld(() -> store.releaseLock(lock));
+    } catch (CancelledException e) {
+      // An interrupt that lands just now must not be what leaves the lock behind.
+      whileHeld(() -> store.releaseLock(lock));
     }
   }
 
