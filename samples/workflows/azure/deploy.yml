@@ -26,7 +26,9 @@ stages:
                 - checkout: self
                   persistCredentials: false
                 - template: install-sheaf.yml
-                - bash: sheaf deploy -t prod --lock-timeout 15m
+                # exec lets a cancel reach Sheaf, which then releases its lock.
+                - bash: exec sheaf deploy -t prod --lock-timeout 15m
                   displayName: Deploy
                   env:
                     DATABRICKS_CLIENT_SECRET: $(DATABRICKS_CLIENT_SECRET)
+                    # Map each sensitive variable of the bundle likewise, as BUNDLE_VAR_name.

@@ -24,3 +24,4 @@ jobs:
         displayName: Look for drift
         env:
           DATABRICKS_CLIENT_SECRET: $(DATABRICKS_CLIENT_SECRET)
+          # Map each sensitive variable of the bundle likewise, as BUNDLE_VAR_name.

@@ -43,4 +43,6 @@ jobs:
           DATABRICKS_HOST: ${{ vars.DATABRICKS_HOST }}
           DATABRICKS_CLIENT_ID: ${{ vars.DATABRICKS_CLIENT_ID }}
           DATABRICKS_CLIENT_SECRET: ${{ secrets.DATABRICKS_CLIENT_SECRET }}
-        run: sheaf deploy -t prod --lock-timeout 15m
+          # Pass each sensitive variable of the bundle likewise, as BUNDLE_VAR_name.
+        # exec lets a cancel reach Sheaf, which then releases its lock.
+        run: exec sheaf deploy -t prod --lock-timeout 15m

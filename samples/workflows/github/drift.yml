@@ -39,4 +39,5 @@ jobs:
           DATABRICKS_HOST: ${{ vars.DATABRICKS_HOST }}
           DATABRICKS_CLIENT_ID: ${{ vars.DATABRICKS_CLIENT_ID }}
           DATABRICKS_CLIENT_SECRET: ${{ secrets.DATABRICKS_CLIENT_SECRET }}
+          # Pass each sensitive variable of the bundle likewise, as BUNDLE_VAR_name.
         run: sheaf plan -t prod --drift-only --detailed-exitcode -o markdown >> "$GITHUB_STEP_SUMMARY"

@@ -24,6 +24,7 @@ jobs:
         with:
           fetch-depth: 2
           persist-credentials: false
+      # A fork's pull request cannot read variables: to check those, write these two values out.
       - uses: actions/checkout@v4
         with:
           repository: ${{ vars.SHEAF_REPOSITORY }}
@@ -52,7 +53,7 @@ jobs:
           retention-days: 1
 
   # A job of its own, so that the token that can write never meets the pull request's code.
-  # A fork gets no such token; its diff is in the run's summary.
+  # A fork gets no such token.
   comment:
     needs: check
     if: github.event.pull_request.head.repo.full_name == github.repository

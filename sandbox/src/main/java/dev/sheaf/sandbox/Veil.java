@@ -71,7 +71,7 @@ final class Veil {
   private static JsonNode rewrite(JsonNode node, UnaryOperator<String> change) {
     if (node.isObject()) {
       ObjectNode copy = JsonNodeFactory.instance.objectNode();
-      node.forEachEntry((name, value) -> copy.set(name, rewrite(value, change)));
+      node.forEachEntry((name, value) -> copy.set(change.apply(name), rewrite(value, change)));
       return copy;
     }
     if (node.isArray()) {

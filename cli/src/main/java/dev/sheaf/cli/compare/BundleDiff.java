@@ -4,8 +4,11 @@ import dev.sheaf.deployer.plan.Action;
 import dev.sheaf.deployer.plan.Step;
 import dev.sheaf.model.Address;
 import dev.sheaf.model.Platform;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.ValuePath;
 import dev.sheaf.model.deploy.CompiledBundle;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -19,6 +22,13 @@ import java.util.Set;
  */
 public record BundleDiff(
     Optional<CompiledBundle> before, CompiledBundle after, List<Step> steps, Set<Address> refused) {
+  private static final List<Map.Entry<String, ValuePath>> WHEREABOUTS =
+      List.of(
+          Map.entry("workspace host", ValuePath.of("workspace", "host")),
+          Map.entry("root path", ValuePath.of("workspace", "root_path")),
+          Map.entry("state path", ValuePath.of("workspace", "state_path")),
+          Map.entry("state backend", ValuePath.of("state", "backend")));
+
   public static BundleDiff of(
       Optional<CompiledBundle> before, CompiledBundle after, List<Platform> platforms) {
     return new Pairing(before, after, platforms).diff();
@@ -28,12 +38,23 @@ public record BundleDiff(
     return steps.stream().filter(step -> step.action() != Action.SKIP).toList();
   }
 
-  /** Whether the two sides are different deployments, each with a state of its own. */
-  public boolean movesRoot() {
-    return before.filter(old -> !old.root().equals(after.root())).isPresent();
+  /** What has changed that makes the two sides different deployments, each with its own state. */
+  public Optional<String> relocation() {
+    return before.flatMap(
+        old ->
+            WHEREABOUTS.stream()
+                .filter(
+                    place ->
+                        !place
+                            .getValue()
+                            .in(old.tree())
+                            .flatMap(Value::printed)
+                            .equals(place.getValue().in(after.tree()).flatMap(Value::printed)))
+                .map(Map.Entry::getKey)
+                .findFirst());
   }
 
   public boolean hasChanges() {
-    return !activeSteps().isEmpty() || movesRoot();
+    return !activeSteps().isEmpty() || relocation().isPresent();
   }
 }

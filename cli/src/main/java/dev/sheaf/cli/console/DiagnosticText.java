@@ -5,10 +5,11 @@ import dev.sheaf.model.Span;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.Function;
 
 /** Lays a diagnostic out: what, where, the line with a caret, why, and what to do. */
-record DiagnosticText(Function<String, List<String>> sources, Redactor redactor) {
+record DiagnosticText(Function<Span, Optional<String>> sources, Redactor redactor) {
   /** How much of a long line is shown on each side of the place. */
   private static final int CONTEXT = 80;
 
@@ -60,11 +61,11 @@ record DiagnosticText(Function<String, List<String>> sources, Redactor redactor)
   }
 
   private void excerpt(List<Line> lines, Span span, Style style) {
-    List<String> source = sources.apply(span.file());
-    if (span.line() < 1 || span.line() > source.size()) {
+    Optional<String> source = sources.apply(span);
+    if (source.isEmpty()) {
       return;
     }
-    String written = source.get(span.line() - 1).replace('\t', ' ');
+    String written = source.get().replace('\t', ' ');
     int width = written.codePointCount(0, written.length());
     int start = written.offsetByCodePoints(0, Math.max(0, Math.min(span.column() - 1, width)));
     int end =

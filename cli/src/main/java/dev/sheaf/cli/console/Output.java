@@ -17,6 +17,7 @@ import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.stream.Collectors;
@@ -30,7 +31,7 @@ public final class Output {
   private final PrintWriter out;
   private final PrintWriter err;
   private final Redactor redactor = new Redactor();
-  private DiagnosticText diagnostics = new DiagnosticText(file -> List.of(), redactor);
+  private DiagnosticText diagnostics = new DiagnosticText(span -> Optional.empty(), redactor);
   private String status = "";
 
   public Output(Host host) {
@@ -49,7 +50,7 @@ public final class Output {
   }
 
   public synchronized void sourcesIn(Path root, SourceFiles files) {
-    diagnostics = new DiagnosticText(new SourceLines(root, files), redactor);
+    diagnostics = new DiagnosticText(new SourceLines(root, files)::excerpt, redactor);
   }
 
   public void result(String text) {

@@ -87,10 +87,13 @@ public record DiffReport(BundleDiff diff, Revision revision, Redactor redactor) 
               + Line.count(diff.refused().size(), "resource")
               + " with prevent_destroy.");
     }
-    if (diff.movesRoot()) {
-      alerts.add(
-          "The root path changes, and the state does not move with it: a deploy starts afresh there.");
-    }
+    diff.relocation()
+        .ifPresent(
+            what ->
+                alerts.add(
+                    "The "
+                        + what
+                        + " changes, and the state does not move with it: a deploy starts afresh there."));
     if (diff.before().isEmpty()) {
       alerts.add("That revision does not have this bundle or this target, so everything is new.");
     }

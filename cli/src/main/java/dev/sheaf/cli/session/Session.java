@@ -2,6 +2,7 @@ package dev.sheaf.cli.session;
 
 import dev.sheaf.cli.console.Host;
 import dev.sheaf.cli.console.Output;
+import dev.sheaf.cli.console.SourceLines;
 import dev.sheaf.compiler.BundleCompiler;
 import dev.sheaf.compiler.BundleSource;
 import dev.sheaf.compiler.CompileRequest;
@@ -170,7 +171,13 @@ public final class Session implements AutoCloseable {
 
   /** The bundle's files, merged; empty if they cannot be. */
   public Optional<BundleSource> source() {
-    out.sourcesIn(root());
+    Path root = root();
+    out.sourcesIn(root);
+    // The preinit hook runs before any variable has a value, and could print these.
+    Set<String> sensitive =
+        new SourceLines(root, SourceFiles.DISK)
+            .sensitiveVariables(BundleCompiler.rootFileNames().get(0));
+    sensitive.forEach(name -> host.variable("BUNDLE_VAR_" + name).ifPresent(out.redactor()::learn));
     return compiler().read(request(), diagnostics);
   }
 
@@ -248,7 +255,7 @@ public final class Session implements AutoCloseable {
     return diagnostics.all().stream()
         .map(
             each ->
-                fatalWarnings.contains(each.code())
+                isFatal(each)
                     ? new Diagnostic(
                         Severity.ERROR,
                         each.code(),
@@ -287,6 +294,13 @@ public final class Session implements AutoCloseable {
   public void close() {
     report();
     closers.forEach(Runnable::run);
+  }
+
+  /** Going on with a misspelt {@code sensitive} would print the secret. */
+  private boolean isFatal(Diagnostic found) {
+    return fatalWarnings.contains(found.code())
+        || (found.code().equals("schema.unknown-field")
+            && found.fix().equals("did you mean sensitive?"));
   }
 
   /** Ends a command whose errors are among the session's own. */

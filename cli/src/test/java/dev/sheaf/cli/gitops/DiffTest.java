@@ -203,6 +203,8 @@ class DiffTest {
   void warnsOfANewRoot() {
     Git.commit(checkout.bundle(BUNDLE)).edit("tide", "ebb");
     assertThat(diff().expect(2).out()).contains("The root path changes");
+    checkout.bundle(BUNDLE + "workspace: {host: 'https://other.invalid'}\n");
+    assertThat(diff().expect(2).out()).contains("The workspace host changes");
   }
 
   @Test

@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class WorkflowsTest extends WorkspaceTest {
   /** A command up to any redirection, called by name or by a quoted path. */
   private static final Pattern COMMAND =
-      Pattern.compile("(?m)(?:^ *|run: |bash: )(?:sheaf|\"[^\"]*/sheaf\") ([^>\n]+)");
+      Pattern.compile("(?m)(?:^ *|run: |bash: )(?:exec )?(?:sheaf|\"[^\"]*/sheaf\") ([^>\n]+)");
 
   @ParameterizedTest
   @ValueSource(strings = {"github", "azure"})

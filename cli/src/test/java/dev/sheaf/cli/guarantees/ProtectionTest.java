@@ -81,4 +81,16 @@ class ProtectionTest extends WorkspaceTest {
     assertThat(checkout.sheaf("destroy", "--auto-approve").failed().err())
         .contains("jobs.fresh has lifecycle.prevent_destroy");
   }
+
+  @Test
+  void aMistypedMoveDeletesNothing() {
+    jobs("nightly: {name: j}").deploy();
+
+    assertThat(
+            jobs("fresh: {name: j, lifecycle: {moved_from: nigthly}}")
+                .sheaf("deploy")
+                .failed()
+                .err())
+        .contains("did you mean nightly?");
+  }
 }

@@ -17,6 +17,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SecretTest extends WorkspaceTest {
   private static final String SECRET = "pl4nted/\"s3cret\" välue";
@@ -173,5 +175,51 @@ class SecretTest extends WorkspaceTest {
     assertThat(struck).isTrue();
     checkout.env().remove("BUNDLE_VAR_key");
     assertThat(jobs("a: {name: a}").sheaf("plan").ok().all()).doesNotContain("planted-hunter2");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "  k:\n    sensitive: true\n    default: @pl4nted",
+        "  k:\n    default: *pl4nted\n    sensitive: true",
+        "  k:\n    sensitive: true\n    default: pl4nted: s3cret",
+        "  k:\n    sensitive: true\n\tdefault: pl4nted",
+        "  k:\n    sensitive: true\n    defualt: pl4nted",
+        "  k: {sensitive: true, default: \"pl4nted}",
+        "  k: {sensitive: true}\ntargets:\n  t:\n    variables:\n      k: pl4nted\n      k: s3cret",
+        "  k: {sensitive: true}\ntargets:\n  t: {variables: {k: @pl4nted}}"
+      })
+  void aBrokenLineThatHoldsASecretIsNotShown(String variables) {
+    checkout.bundle("bundle: {name: tide}\nvariables:\n" + variables + "\n");
+
+    assertThat(run("validate --strict --diagnostics github").failed().all())
+        .contains("[redacted]")
+        .doesNotContain("pl4nted", "s3cret");
+  }
+
+  @Test
+  void otherVariablesKeepTheirLines() {
+    checkout.edit("registry: {}", "registry: {default: @plain}");
+
+    assertThat(run("validate").failed().err()).contains("registry: {default: @plain}");
+  }
+
+  @Test
+  void neitherTheOverrideFileNorAnEarlyHookNorATypoShowsOne() {
+    checkout.write(
+        ".databricks/bundle/default/variable-overrides.json",
+        "{\"token\": \"0utsider\" \"pin\": 1}");
+    checkout.edit(
+        "variables:", "experimental: {scripts: {preinit: 'echo $BUNDLE_VAR_token'}}\nvariables:");
+    assertThat(run("validate").failed().err())
+        .contains("variable-overrides.json:1:", "[redacted]")
+        .doesNotContain("0utsider", "pl4nted");
+
+    checkout
+        .delete(".databricks/bundle/default/variable-overrides.json")
+        .edit("pin: {sensitive", "pin: {sensitve");
+    assertThat(run("plan").failed().all())
+        .contains("did you mean sensitive?")
+        .doesNotContain("q7z");
   }
 }

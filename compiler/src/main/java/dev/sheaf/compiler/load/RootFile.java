@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 /** Finds the file at the root of a bundle. */
 public final class RootFile {
   private static final String OWN_NAME = "sheaf.yml";
-  private static final List<String> NAMES =
+  public static final List<String> NAMES =
       List.of("databricks.yml", "databricks.yaml", "bundle.yml", "bundle.yaml", OWN_NAME);
   private static final List<String> VARIABLES = List.of("DATABRICKS_BUNDLE_ROOT", "BUNDLE_ROOT");
 

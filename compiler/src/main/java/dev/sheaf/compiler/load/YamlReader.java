@@ -121,7 +121,7 @@ final class YamlReader {
     }
     if (value == null) {
       throw new SheafException(
-          YamlErrors.error("no anchor &" + name + " comes before this alias in the file", span)
+          YamlErrors.error("no anchor of this name comes before this alias in the file", span)
               .fixBy("anchors do not cross files; if the star is part of a value, quote the value")
               .suggesting(name, anchors.keySet()));
     }

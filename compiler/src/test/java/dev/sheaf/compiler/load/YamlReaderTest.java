@@ -72,7 +72,7 @@ class YamlReaderTest {
         arguments("a: {{job.id}}", "f:1:5 a map or list cannot be a key"),
         arguments("a: 1\nb: x\u0007", "f:2:5 the control character U+0007 cannot stand in YAML"),
         arguments("a: *.whl", "f:1:4 an anchor or alias needs a name"),
-        arguments("a: *x", "f:1:4 no anchor &x comes before this alias in the file"),
+        arguments("a: *x", "f:1:4 no anchor of this name comes before this alias in the file"),
         arguments(
             "a: 1\nb: \"\\UFFFFFFFF\"",
             "f:2:1 a backslash escape at or after this point names no character"),
