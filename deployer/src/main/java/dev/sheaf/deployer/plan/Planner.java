@@ -6,7 +6,6 @@ import dev.sheaf.model.Diagnostic;
 import dev.sheaf.model.Match;
 import dev.sheaf.model.Severity;
 import dev.sheaf.model.SheafException;
-import dev.sheaf.model.Spelling;
 import dev.sheaf.model.compile.Upload;
 import dev.sheaf.model.deploy.CompiledBundle;
 import dev.sheaf.model.deploy.PeerState;
@@ -24,7 +23,6 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Makes one plan from a bundle, its state and the live objects. */
@@ -115,7 +113,7 @@ public final class Planner {
                   .ifPresent(error -> verdict.add(address, error)));
     }
     names.inherits.forEach((heir, holder) -> checkInheritance(heir, holder, verdict));
-    checkMoves(verdict);
+    Removals.doubtMoves(steps, verdict);
     List<Diagnostic> notices = new ArrayList<>(verdict.about(inScope));
     if (options.goal() == PlanOptions.Goal.DEPLOY) {
       notices.addAll(destination.site().obstacles());
@@ -227,39 +225,6 @@ public final class Planner {
       throw new SheafException(errors);
     }
     undeployable.forEach(each -> resources.remove(each.address()));
-  }
-
-  /** A move from nowhere is usually done and forgotten, but beside a delete it is likely a typo. */
-  private void checkMoves(Findings verdict) {
-    Map<String, List<String>> deletedKeys =
-        steps.values().stream()
-            .filter(step -> step.action() == Action.DELETE)
-            .map(Step::address)
-            .collect(
-                Collectors.groupingBy(
-                    Address::kind, Collectors.mapping(Address::key, Collectors.toList())));
-    for (Step step : steps.values()) {
-      if (step.action() == Action.CREATE && !step.address().isAttachment()) {
-        Resource resource = step.resource().orElseThrow();
-        resource
-            .movedFrom()
-            .flatMap(
-                from ->
-                    Spelling.nearest(from.key(), deletedKeys.getOrDefault(from.kind(), List.of())))
-            .ifPresent(
-                meant ->
-                    verdict.add(
-                        step.address(),
-                        Diagnostic.error(
-                                "plan.move",
-                                step.address()
-                                    + " has moved from a key that is not deployed, while "
-                                    + meant
-                                    + " would be deleted")
-                            .at(resource.declaration().get("lifecycle", "moved_from").orElseThrow())
-                            .fixBy("did you mean " + meant + "?")));
-      }
-    }
   }
 
   private void checkInheritance(Address heir, Address holder, Findings verdict) {

@@ -7,12 +7,15 @@ import dev.sheaf.deployer.diff.Comparison;
 import dev.sheaf.deployer.diff.Seals;
 import dev.sheaf.deployer.state.Entry;
 import dev.sheaf.deployer.state.State;
+import dev.sheaf.model.Address;
 import dev.sheaf.model.Diagnostic;
 import dev.sheaf.model.Json;
+import dev.sheaf.model.Spelling;
 import dev.sheaf.model.deploy.OwnerMark;
 import dev.sheaf.model.deploy.Resource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -95,6 +98,58 @@ record Removals(Destination destination, Survey survey, boolean otherOwner, bool
                             true,
                             Change.Effect.UPDATE))
                 .toList();
+  }
+
+  /**
+   * A move from nowhere is usually long done, but beside a delete of a like key it may be a typo.
+   */
+  static void doubtMoves(Map<Address, Step> steps, Findings findings) {
+    Map<String, List<String>> deletedKeys =
+        steps.values().stream()
+            .filter(step -> step.action() == Action.DELETE)
+            .map(Step::address)
+            .sorted()
+            .collect(
+                Collectors.groupingBy(
+                    Address::kind, Collectors.mapping(Address::key, Collectors.toList())));
+    List<Resource> created =
+        steps.values().stream()
+            .filter(step -> step.action() == Action.CREATE && !step.address().isAttachment())
+            .flatMap(step -> step.resource().stream())
+            .toList();
+    for (Resource resource : created) {
+      Address address = resource.address();
+      resource
+          .movedFrom()
+          .flatMap(
+              from ->
+                  Spelling.nearest(from.key(), deletedKeys.getOrDefault(from.kind(), List.of())))
+          .ifPresent(
+              meant -> {
+                findings.add(
+                    address,
+                    Diagnostic.warning(
+                            "plan.move",
+                            address
+                                + " has moved from a key that is not deployed, while "
+                                + meant
+                                + " is deleted")
+                        .at(resource.declaration().get("lifecycle", "moved_from").orElseThrow())
+                        .fixBy("did you mean " + meant + "?"));
+                steps.computeIfPresent(
+                    new Address(address.kind(), meant),
+                    (unused, step) ->
+                        !step.loss().isEmpty()
+                            ? step
+                            : Step.leaving(
+                                step.entry().orElseThrow(),
+                                Action.DELETE,
+                                step.live(),
+                                step.changes(),
+                                step.remarks(),
+                                "its id and history, which a move would keep"));
+              });
+    }
   }
 
   /** The error for a step that destroys a protected object. */
