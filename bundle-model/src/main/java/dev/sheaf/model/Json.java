@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** Converts between value trees, JSON trees and JSON text. */
 public final class Json {
@@ -98,6 +99,23 @@ public final class Json {
     return node.isTextual()
         ? new Value.Text(node.textValue(), origin)
         : new Value.Null(true, origin);
+  }
+
+  /** A copy with {@code change} applied to every string that is a value. */
+  public static ObjectNode mapTexts(ObjectNode node, UnaryOperator<String> change) {
+    return (ObjectNode) mapTexts((JsonNode) node, change);
+  }
+
+  public static JsonNode mapTexts(JsonNode node, UnaryOperator<String> change) {
+    if (node.isArray()) {
+      return array().addAll(node.valueStream().map(item -> mapTexts(item, change)).toList());
+    }
+    if (!node.isObject()) {
+      return node.isTextual() ? NODES.textNode(change.apply(node.textValue())) : node;
+    }
+    ObjectNode copy = object();
+    node.forEachEntry((name, field) -> copy.set(name, mapTexts(field, change)));
+    return copy;
   }
 
   /** A copy with the keys of every object in order. */

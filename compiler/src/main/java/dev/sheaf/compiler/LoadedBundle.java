@@ -12,6 +12,7 @@ import dev.sheaf.model.Value;
 import dev.sheaf.model.compile.Account;
 import dev.sheaf.model.compile.ResolvedBundle;
 import dev.sheaf.model.compile.Trees;
+import dev.sheaf.model.deploy.Secrets;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -134,7 +135,7 @@ public final class LoadedBundle {
   private static String mask(String text, List<String> secrets) {
     String masked = text;
     for (String secret : secrets) {
-      masked = masked.replace(secret, Trees.HIDDEN);
+      masked = masked.replace(secret, Secrets.MASK);
     }
     return masked;
   }

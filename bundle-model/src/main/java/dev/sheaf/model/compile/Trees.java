@@ -25,9 +25,6 @@ public final class Trees {
   public static final Comparator<String> BYTE_ORDER =
       (a, b) -> Arrays.compareUnsigned(a.getBytes(UTF_8), b.getBytes(UTF_8));
 
-  /** Stands for a secret in a message. */
-  public static final String HIDDEN = Secrets.MASK;
-
   private static final int LONGEST_SHOWN = 200;
 
   private Trees() {}
@@ -54,7 +51,7 @@ public final class Trees {
   public static String shown(Value value) {
     String text = Reference.unescape(text(value));
     if (value.origin().secret()) {
-      return HIDDEN;
+      return Secrets.MASK;
     }
     return text.length() > LONGEST_SHOWN ? text.substring(0, LONGEST_SHOWN) + "..." : text;
   }

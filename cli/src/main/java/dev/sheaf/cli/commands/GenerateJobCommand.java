@@ -14,8 +14,8 @@ import dev.sheaf.model.Query;
 import dev.sheaf.model.Severity;
 import dev.sheaf.model.SheafException;
 import dev.sheaf.model.Value;
+import dev.sheaf.model.compile.LocalFiles;
 import dev.sheaf.model.deploy.Exported;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -75,13 +75,10 @@ public final class GenerateJobCommand extends BundleCommand {
     Exported job =
         online
             .connection()
-            .export(
-                "jobs",
-                id,
-                sources.map(path -> path.equals(folder) ? "." : slashed(folder.relativize(path))));
+            .export("jobs", id, sources.map(path -> LocalFiles.relative(folder, path)));
     Address address = new Address("jobs", key(job));
     Path file = folder.resolve(address.key() + ".job.yml");
-    refuseClash(online.resolved().tree(), address, slashed(root.relativize(file)));
+    refuseClash(online.resolved().tree(), address, LocalFiles.relative(root, file));
     Destination destination = online.destination();
     Map<Path, byte[]> files = new LinkedHashMap<>();
     files.put(
@@ -97,7 +94,7 @@ public final class GenerateJobCommand extends BundleCommand {
     write(root, files);
 
     List<String> written =
-        files.keySet().stream().map(path -> slashed(root.relativize(path))).toList();
+        files.keySet().stream().map(path -> LocalFiles.relative(root, path)).toList();
     written.forEach(name -> session.out().message("Wrote " + name));
     if (!session.includes(written.get(0))) {
       Diagnostic unread =
@@ -162,7 +159,7 @@ public final class GenerateJobCommand extends BundleCommand {
     List<String> existing =
         files.keySet().stream()
             .filter(Files::exists)
-            .map(path -> slashed(root.relativize(path)))
+            .map(path -> LocalFiles.relative(root, path))
             .toList();
     if (!force && !existing.isEmpty()) {
       throw new SheafException(
@@ -179,9 +176,5 @@ public final class GenerateJobCommand extends BundleCommand {
             throw new SheafException("generate.io", "cannot write " + path + ": " + e);
           }
         });
-  }
-
-  private static String slashed(Path path) {
-    return path.toString().replace(File.separatorChar, '/');
   }
 }

@@ -4,10 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import dev.sheaf.model.Json;
-import dev.sheaf.model.Origin;
-import dev.sheaf.model.Value;
 import dev.sheaf.model.deploy.Secrets;
 import java.net.URLEncoder;
 import java.util.Base64;
@@ -54,13 +51,6 @@ public final class Redactor {
   }
 
   public JsonNode redact(JsonNode json) {
-    return spellings.isEmpty()
-        ? json
-        : Json.of(
-            Json.toValue(json, new Origin.Given("output")),
-            scalar ->
-                scalar instanceof Value.Text text
-                    ? TextNode.valueOf(redact(text.text()))
-                    : Json.of(scalar));
+    return spellings.isEmpty() ? json : Json.mapTexts(json, this::redact);
   }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sheaf.compiler.BundleCompiler;
 import dev.sheaf.model.Span;
+import dev.sheaf.model.compile.LocalFiles;
 import dev.sheaf.model.compile.SourceFiles;
 import java.io.IOException;
 import java.io.InputStream;
@@ -64,7 +65,7 @@ public final class SourceLines implements Function<String, List<String>> {
             byte[] bytes = in.readNBytes(LARGEST + 1);
             return bytes.length > LARGEST
                 ? List.of()
-                : new String(bytes, UTF_8).replaceFirst("^\ufeff", "").lines().toList();
+                : LocalFiles.clean(new String(bytes, UTF_8)).lines().toList();
           } catch (IOException | InvalidPathException e) {
             return List.of();
           }

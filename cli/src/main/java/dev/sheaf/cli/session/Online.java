@@ -7,7 +7,6 @@ import dev.sheaf.model.Diagnostic;
 import dev.sheaf.model.Match;
 import dev.sheaf.model.Platform;
 import dev.sheaf.model.Reference;
-import dev.sheaf.model.Severity;
 import dev.sheaf.model.Sha256;
 import dev.sheaf.model.SheafException;
 import dev.sheaf.model.Value;
@@ -62,7 +61,7 @@ public final class Online {
     Connections connections = new Connections(session, settings, loaded.secrets());
     Connection connection;
     try {
-      if (session.found().stream().anyMatch(found -> found.severity() == Severity.ERROR)) {
+      if (session.hasErrors()) {
         throw new SheafException(List.of());
       }
       connection = connections.apply(settings.textAt("platform").orElse("databricks"));

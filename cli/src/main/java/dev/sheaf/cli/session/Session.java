@@ -226,9 +226,13 @@ public final class Session implements AutoCloseable {
   /** Prints what has been found so far and, if that holds an error, ends the command. */
   public void stopOnErrors() {
     report();
-    if (found().stream().anyMatch(diagnostic -> diagnostic.severity() == Severity.ERROR)) {
+    if (hasErrors()) {
       throw reported();
     }
+  }
+
+  boolean hasErrors() {
+    return found().stream().anyMatch(diagnostic -> diagnostic.severity() == Severity.ERROR);
   }
 
   /** Does {@code work} as if only {@code earlier} had been found, and gives that with its own. */

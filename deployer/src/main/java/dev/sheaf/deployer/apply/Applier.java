@@ -9,6 +9,7 @@ import dev.sheaf.deployer.plan.Payload;
 import dev.sheaf.deployer.plan.Plan;
 import dev.sheaf.deployer.plan.PlanOptions;
 import dev.sheaf.deployer.plan.Step;
+import dev.sheaf.deployer.state.Entry;
 import dev.sheaf.deployer.state.Guard;
 import dev.sheaf.deployer.state.Journal;
 import dev.sheaf.deployer.state.State;
@@ -19,6 +20,7 @@ import dev.sheaf.model.deploy.Retrier;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
@@ -78,8 +80,7 @@ public final class Applier {
   private void announce(State state) {
     state.published(state.peerRevision(), "");
     for (Step step : plan.steps()) {
-      step.entry()
-          .map(entry -> entry.declared(entry.dependsOn(), step.preventDestroy()))
+      protectedEntry(step)
           .map(
               entry ->
                   step.action() == Action.UPDATE
@@ -104,6 +105,11 @@ public final class Applier {
         state.files().put(upload.path(), new State.StoredFile("", upload.role()));
       }
     }
+  }
+
+  /** A change of protection is stored whether or not its step ever runs. */
+  private static Optional<Entry> protectedEntry(Step step) {
+    return step.entry().map(entry -> entry.declared(entry.dependsOn(), step.preventDestroy()));
   }
 
   private List<Result> work() {
@@ -173,9 +179,7 @@ public final class Applier {
           for (Step step : plan.steps()) {
             if (!started.contains(step.address())) {
               state.intents().remove(step.address());
-              step.entry()
-                  .ifPresent(
-                      entry -> state.put(entry.declared(entry.dependsOn(), step.preventDestroy())));
+              protectedEntry(step).ifPresent(state::put);
             }
           }
           if (succeeded

@@ -1,6 +1,8 @@
 package dev.sheaf.deployer.plan;
 
+import dev.sheaf.deployer.diff.Seals;
 import dev.sheaf.deployer.state.Entry;
+import dev.sheaf.deployer.state.State;
 import dev.sheaf.model.Address;
 import dev.sheaf.model.Diagnostic;
 import dev.sheaf.model.SheafException;
@@ -54,6 +56,11 @@ public record Destination(
         rules,
         connections.apply(platform).client(address),
         bundle.markOf(address));
+  }
+
+  /** Seals for one object, which so far know only the bundle's own secrets. */
+  Seals seals(Subject subject, State state) {
+    return new Seals(subject.rules(), state.identity().salt(), bundle.resolved().secrets());
   }
 
   Optional<DeployRules> rules(String platform, Address address) {

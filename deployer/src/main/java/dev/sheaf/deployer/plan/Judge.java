@@ -47,13 +47,7 @@ public final class Judge {
       Payload payload,
       List<ObjectNode> earlier) {
     Subject subject = destination.subject(resource);
-    return new Judge(
-        subject,
-        resource,
-        payload,
-        new Seals(
-            subject.rules(), state.identity().salt(), destination.bundle().resolved().secrets()),
-        earlier);
+    return new Judge(subject, resource, payload, destination.seals(subject, state), earlier);
   }
 
   public ObjectNode wanted() {

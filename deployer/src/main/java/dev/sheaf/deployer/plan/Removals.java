@@ -76,11 +76,7 @@ record Removals(Destination destination, Survey survey, boolean otherOwner, bool
 
   /** Someone who has edited an object may not expect it to go. */
   private List<Change> drift(Subject subject, Entry entry, Observed live) {
-    Seals seals =
-        new Seals(
-            subject.rules(),
-            survey.state.identity().salt(),
-            destination.bundle().resolved().secrets());
+    Seals seals = destination.seals(subject, survey.state);
     entry.sealed().forEach(seals::learn);
     ObjectNode readBack = seals.seal(entry.readBack());
     return readBack.isEmpty()

@@ -72,7 +72,7 @@ final class OneOffBody {
 
     List<String> chosen = TaskSelection.of(job, options.list("only"));
     ObjectNode body =
-        Texts.map(
+        Json.mapTexts(
             job,
             text ->
                 PARAMETER
@@ -111,7 +111,7 @@ final class OneOffBody {
     }
     body.set("run_name", body.remove("name"));
     body.remove(JOB_ONLY).remove(List.of("job_clusters", "parameters"));
-    return Texts.map(body, text -> refuseUnresolved(text, resource));
+    return Json.mapTexts(body, text -> refuseUnresolved(text, resource));
   }
 
   /** Only the tasks that run need the resources that they refer to. */

@@ -3,6 +3,7 @@ package dev.sheaf.databricks.jobs;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.databricks.site.RemoteFiles;
 import dev.sheaf.databricks.site.WorkspaceSite;
+import dev.sheaf.model.Json;
 import dev.sheaf.model.SheafException;
 import dev.sheaf.model.compile.Upload;
 import dev.sheaf.model.deploy.ApiException;
@@ -42,7 +43,7 @@ final class RunFolder {
 
   /** Uploads what the body refers to, and submits a body that refers to the uploads. */
   Run launch(ObjectNode body, Function<ObjectNode, JobRun> submit) {
-    ObjectNode moved = Texts.map(body, this::move);
+    ObjectNode moved = Json.mapTexts(body, this::move);
     boolean sent = false;
     try {
       if (!uploads.isEmpty()) {
