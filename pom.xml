@@ -20,6 +20,7 @@
     <module>sandbox</module>
     <module>targets/databricks-schemagen</module>
     <module>targets/databricks</module>
+    <module>targets/azure-ml</module>
     <module>cli</module>
   </modules>
 

@@ -12,19 +12,21 @@ import dev.sheaf.model.compile.LocalFiles;
 import dev.sheaf.schema.BundleSchema;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /** Reads bundles for a set of platforms. It uses no network or clock, and starts no process. */
 public final class BundleCompiler {
   private final BundleSchema schema;
-  private final List<Dialect> dialects;
+  private final Map<String, Dialect> dialects = new TreeMap<>();
   private final List<DeclaredKind> kinds;
 
   public BundleCompiler(List<Platform> platforms) {
     schema = BundleSchema.of(platforms);
-    dialects = platforms.stream().map(Platform::dialect).toList();
-    kinds = dialects.stream().flatMap(dialect -> dialect.kinds().stream()).toList();
+    platforms.forEach(platform -> dialects.put(platform.name(), platform.dialect()));
+    kinds = dialects.values().stream().flatMap(dialect -> dialect.kinds().stream()).toList();
   }
 
   /**
@@ -56,7 +58,7 @@ public final class BundleCompiler {
     }
   }
 
-  List<Dialect> dialects() {
+  Map<String, Dialect> dialects() {
     return dialects;
   }
 

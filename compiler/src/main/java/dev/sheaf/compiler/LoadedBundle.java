@@ -10,6 +10,7 @@ import dev.sheaf.model.Query;
 import dev.sheaf.model.Reference;
 import dev.sheaf.model.Value;
 import dev.sheaf.model.compile.Account;
+import dev.sheaf.model.compile.PlatformUse;
 import dev.sheaf.model.compile.ResolvedBundle;
 import dev.sheaf.model.compile.Trees;
 import dev.sheaf.model.deploy.Secrets;
@@ -39,6 +40,10 @@ public final class LoadedBundle {
 
   public String target() {
     return selection.target();
+  }
+
+  public PlatformUse platforms() {
+    return Pipeline.platforms(selection);
   }
 
   /** The text of every sensitive value that is known before signing in. */

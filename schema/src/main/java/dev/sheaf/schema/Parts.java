@@ -28,6 +28,10 @@ final class Parts {
       for (Map.Entry<String, JsonNode> definition : part.path("definitions").properties()) {
         addOnce(definitions, definition.getKey(), definition.getValue());
       }
+      for (Map.Entry<String, JsonNode> setting : part.path("settings").properties()) {
+        addOnce(schema.withObjectProperty("properties"), setting.getKey(), setting.getValue());
+        addOnce(definitions.withObject("/target/properties"), setting.getKey(), setting.getValue());
+      }
       for (Map.Entry<String, JsonNode> kind : part.path("kinds").properties()) {
         JsonNode body = Shape.resolve(kind.getValue(), schema);
         ObjectNode byKey = Json.object().put("type", "object");

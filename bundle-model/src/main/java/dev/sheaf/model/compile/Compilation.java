@@ -23,6 +23,8 @@ public interface Compilation {
   /** False if a file could not be read, so that nothing can be said to be missing. */
   boolean complete();
 
+  PlatformUse platforms();
+
   /** The kinds of every platform. */
   List<DeclaredKind> kinds();
 
@@ -36,6 +38,13 @@ public interface Compilation {
 
   /** The files that the sync rules select, in byte order. */
   List<Path> syncedFiles(Value.Obj bundle);
+
+  /**
+   * The files in one folder that git keeps and {@code sync.exclude} does not match, in byte order.
+   *
+   * @param ignoreFile the name of a file that, in a directory which has one, replaces .gitignore
+   */
+  List<Path> filesUnder(Value.Obj bundle, Path folder, String ignoreFile);
 
   /** Whether {@code sync.exclude} matches a path. */
   boolean isExcluded(Value.Obj bundle, Path path);

@@ -13,7 +13,7 @@ public interface Dialect {
     return kindNames().stream().map(name -> DeclaredKind.named(name, name)).toList();
   }
 
-  /** The passes that it runs at a stage, in order. */
+  /** The passes that it runs at a stage, in order, for a target that uses its platform. */
   default List<Pass> passes(Stage stage) {
     return List.of();
   }
@@ -26,5 +26,10 @@ public interface Dialect {
   /** The settings that it computes from the user, so that they are unknown before signing in. */
   default List<ValuePath> userSettings() {
     return List.of();
+  }
+
+  /** Whether the bundle's synced files are uploaded to its platform. */
+  default boolean takesFiles() {
+    return false;
   }
 }

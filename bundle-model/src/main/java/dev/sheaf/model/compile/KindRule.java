@@ -105,7 +105,9 @@ public interface KindRule {
       AS_WRITTEN,
       LAST_SEGMENT,
       /** Letters, digits and underscores only. */
-      PLAIN
+      PLAIN,
+      /** Lower-case letters, digits and hyphens only: {@code dev-jane-}. */
+      HYPHENATED
     }
 
     public Prefixed(String field, Style style) {

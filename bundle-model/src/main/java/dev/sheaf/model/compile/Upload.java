@@ -15,7 +15,12 @@ public record Upload(String path, Path file, String digest, Role role) {
     /** Stored, listed and deleted without its extension. */
     NOTEBOOK,
     /** A wheel, jar or code archive, which a running job may still need after it is replaced. */
-    LIBRARY;
+    LIBRARY,
+    /**
+     * Part of a version that is named by its content. The resource's own client sends it, and it is
+     * never deleted.
+     */
+    ASSET;
 
     /** The path under which a file that is sent to {@code path} is kept. */
     public String storedPath(String path) {

@@ -1,5 +1,6 @@
 package dev.sheaf.model.compile;
 
+import java.text.Normalizer;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
@@ -31,5 +32,14 @@ public final class UserNames {
     return text.toLowerCase(Locale.ROOT)
         .replaceAll("[^\\p{L}\\p{Nd}]+", "_")
         .replaceAll("^_|_$", "");
+  }
+
+  /** Text as a DNS label spells it: lower-case letters and digits, with single hyphens between. */
+  public static String hyphenated(String text) {
+    return Normalizer.normalize(text, Normalizer.Form.NFD)
+        .replaceAll("\\p{M}", "")
+        .toLowerCase(Locale.ROOT)
+        .replaceAll("[^a-z0-9]+", "-")
+        .replaceAll("^-|-$", "");
   }
 }

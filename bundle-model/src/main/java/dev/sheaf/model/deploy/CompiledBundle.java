@@ -8,7 +8,7 @@ import java.util.List;
 /**
  * One target of a bundle, as payloads.
  *
- * @param platform the target's own platform, which takes its files
+ * @param platform the target's own platform
  * @param root the folder or namespace that tells this deployment from others of the same target
  * @param resources in order of address
  */

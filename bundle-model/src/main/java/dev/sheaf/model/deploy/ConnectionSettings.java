@@ -13,6 +13,7 @@ import java.util.function.Consumer;
  * @param sandbox if present, the only server to talk to, whatever the rest says
  * @param log takes one line for each request, for {@code --debug}
  * @param secrets takes each credential, to keep it out of all output
+ * @param progress takes lines for the person who waits for a long operation
  */
 public record ConnectionSettings(
     Value.Obj bundle,
@@ -20,7 +21,8 @@ public record ConnectionSettings(
     Optional<Endpoint> sandbox,
     Retrier retrier,
     Consumer<String> log,
-    Consumer<String> secrets) {
+    Consumer<String> secrets,
+    Consumer<String> progress) {
   /** A server, and the token that it takes. */
   public record Endpoint(URI url, String token) {}
 }

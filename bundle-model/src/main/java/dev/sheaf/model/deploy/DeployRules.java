@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -29,6 +30,7 @@ public final class DeployRules {
   private final Map<String, String> followed;
   private final String birthField;
   private final String interruption;
+  private final Predicate<JsonNode> definitions;
 
   private DeployRules(Builder builder) {
     traits = Map.copyOf(builder.traits);
@@ -42,6 +44,7 @@ public final class DeployRules {
     followed = Map.copyOf(builder.followed);
     birthField = builder.birthField;
     interruption = builder.interruption;
+    definitions = builder.definitions;
   }
 
   public static Builder builder() {
@@ -130,6 +133,14 @@ public final class DeployRules {
     return interruption;
   }
 
+  /**
+   * Whether a payload is only kept in the state, for {@code run} to send: the platform has no
+   * object for it.
+   */
+  public boolean isDefinition(JsonNode payload) {
+    return definitions.test(payload);
+  }
+
   /** Declares a kind. */
   public static final class Builder {
     private final Map<Trait, List<FieldPattern>> traits = new EnumMap<>(Trait.class);
@@ -144,6 +155,7 @@ public final class DeployRules {
     private String birthField = "";
 
     private String interruption = "";
+    private Predicate<JsonNode> definitions = payload -> false;
 
     private Builder() {}
 
@@ -216,6 +228,12 @@ public final class DeployRules {
     /** The plan says so, and the owner mark alone is never a reason to update. */
     public Builder updateInterrupts(String how) {
       interruption = how;
+      return this;
+    }
+
+    /** Which payloads would start a run if they were sent, and so are kept in the state instead. */
+    public Builder onlyDefinedIf(Predicate<JsonNode> test) {
+      definitions = test;
       return this;
     }
 

@@ -53,4 +53,7 @@ public interface ResourceClient {
   default boolean running(String id) {
     return false;
   }
+
+  /** Readies whatever a {@link DeployRules#isDefinition definition} needs. It is safe to repeat. */
+  default void define(ObjectNode payload) {}
 }

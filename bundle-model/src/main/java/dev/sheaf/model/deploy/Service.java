@@ -1,7 +1,6 @@
 package dev.sheaf.model.deploy;
 
 import dev.sheaf.model.Address;
-import dev.sheaf.model.Match;
 import dev.sheaf.model.Value;
 import java.util.Map;
 import java.util.Optional;
@@ -16,10 +15,10 @@ public interface Service {
    *
    * @param body the resolved resource, less {@code raw} and {@code deploy_targets}
    */
-  Map<Address, Value.Obj> payloads(Address address, Value.Obj body);
+  Map<Address, Value.Obj> payloads(Address address, Value.Obj body, Value.Obj bundle);
 
   /** The value that tells deployments of one target apart. */
-  Optional<Match> root(Value.Obj bundle);
+  String root(Value.Obj bundle);
 
   /** Signs in. This is the first moment at which an SDK may be loaded. */
   Connection connect(ConnectionSettings settings);

@@ -7,9 +7,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** One deployment's own space on its platform: files, state, and records that others read. */
+/** One deployment's own space on its platform: files, and records that others read. */
 public interface Site {
-  StateStore stateStore();
+  Site NONE = new NoSite();
 
   FileStore files();
 

@@ -24,5 +24,7 @@ public enum Trait {
   /** It is masked in all output, and stored only as a digest. */
   SECRET,
   /** A list whose order means nothing. */
-  UNORDERED
+  UNORDERED,
+  /** A top-level field that goes into the URL or into other requests, and not into the body. */
+  OUTSIDE_BODY
 }

@@ -74,7 +74,13 @@ final class Connections implements Function<String, Connection> {
               session.sandbox() ? Optional.of(startSandbox()) : Optional.empty();
           return service.connect(
               new ConnectionSettings(
-                  settings, session.host().env(), endpoint, retrier, log, this::keepSecret));
+                  settings,
+                  session.host().env(),
+                  endpoint,
+                  retrier,
+                  log,
+                  this::keepSecret,
+                  session.out()::message));
         });
   }
 

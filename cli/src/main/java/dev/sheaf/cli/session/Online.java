@@ -183,14 +183,14 @@ public final class Online {
     Site site = connection.site(bundle);
     Map<String, Service> services =
         session.platforms().stream().collect(Collectors.toMap(Platform::name, Platform::service));
-    return new Destination(bundle, services, connections, site, stateStore(bundle, site));
+    return new Destination(bundle, services, connections, site, stateStore(bundle));
   }
 
   public boolean keepsStateLocally() {
     return resolved.tree().textAt("state", "backend").equals(Optional.of("local"));
   }
 
-  private StateStore stateStore(CompiledBundle bundle, Site site) {
+  private StateStore stateStore(CompiledBundle bundle) {
     if (keepsStateLocally()) {
       // Ids mean nothing on another server, so each server and root has its own state.
       String name =
@@ -213,6 +213,6 @@ public final class Online {
               .at(backend.get())
               .fixBy("Use " + bundle.platform() + " or local."));
     }
-    return site.stateStore();
+    return connection.stateStore(bundle);
   }
 }

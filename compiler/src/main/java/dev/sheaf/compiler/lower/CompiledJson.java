@@ -6,12 +6,15 @@ import dev.sheaf.model.Json;
 import dev.sheaf.model.Platform;
 import dev.sheaf.model.deploy.CompiledBundle;
 import dev.sheaf.model.deploy.DeployRules;
+import dev.sheaf.model.deploy.FieldPath;
 import dev.sheaf.model.deploy.Resource;
 import dev.sheaf.model.deploy.Secrets;
 import dev.sheaf.model.deploy.Service;
+import dev.sheaf.model.deploy.Trait;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** The output of {@code compile}. The same bundle always gives the same bytes. */
@@ -31,14 +34,20 @@ public final class CompiledJson {
         entry.set(address.part(), Json.sorted(payload));
         continue;
       }
-      Objects.requireNonNull(services.get(resource.platform()))
-          .rules(address)
+      Optional<DeployRules> rules =
+          Objects.requireNonNull(services.get(resource.platform())).rules(address);
+      rules
           .flatMap(DeployRules::markSlot)
           .ifPresent(slot -> slot.put(payload, bundle.markOf(address).toString()));
-      entry
-          .put("platform", resource.platform())
-          .put("kind", address.kind())
-          .set("payload", Json.sorted(payload));
+      entry.put("platform", resource.platform()).put("kind", address.kind());
+      for (String field : payload.propertyStream().map(Map.Entry::getKey).sorted().toList()) {
+        if (rules
+            .filter(kind -> kind.has(Trait.OUTSIDE_BODY, FieldPath.ROOT.field(field)))
+            .isPresent()) {
+          entry.set(field, Json.sorted(payload.remove(field)));
+        }
+      }
+      entry.set("payload", Json.sorted(payload));
       entry.set("depends_on", Json.array(resource.dependsOn()));
       entry.putNull("lowered_from");
     }

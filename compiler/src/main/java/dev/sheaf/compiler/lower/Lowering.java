@@ -9,6 +9,7 @@ import dev.sheaf.model.Platform;
 import dev.sheaf.model.Query;
 import dev.sheaf.model.Value;
 import dev.sheaf.model.ValuePath;
+import dev.sheaf.model.compile.PlatformUse;
 import dev.sheaf.model.compile.ResolvedBundle;
 import dev.sheaf.model.deploy.CompiledBundle;
 import dev.sheaf.model.deploy.Resource;
@@ -67,7 +68,8 @@ public final class Lowering {
     List<Resource> resources = new ArrayList<>();
     for (Match declared : Query.find(tree, "resources.*.*")) {
       owner(Address.of(declared.path()))
-          .ifPresent(platform -> resources.addAll(lower(declared, platform, references, out)));
+          .ifPresent(
+              platform -> resources.addAll(lower(declared, tree, platform, references, out)));
     }
     resources.sort(Comparator.comparing(Resource::address));
     Moves.check(resources, out);
@@ -81,13 +83,13 @@ public final class Lowering {
                         out.add(
                             cannotBeSecret(
                                 path, "The state names each uploaded file by its path."))));
-    String platform = tree.textAt("platform").orElse("databricks");
+    String platform =
+        tree.textAt("platform").filter(name -> !name.isEmpty()).orElse(PlatformUse.DEFAULT);
     String root =
         platforms.stream()
             .filter(each -> each.name().equals(platform))
             .findFirst()
-            .flatMap(each -> each.service().root(tree))
-            .map(Match::text)
+            .map(each -> each.service().root(tree))
             .orElse("");
     return new CompiledBundle(
         tree.textAt("bundle", "name").orElse(""),
@@ -99,13 +101,17 @@ public final class Lowering {
   }
 
   private List<Resource> lower(
-      Match declared, Platform platform, ResourceReferences references, Diagnostics out) {
+      Match declared,
+      Value.Obj tree,
+      Platform platform,
+      ResourceReferences references,
+      Diagnostics out) {
     Address own = Address.of(declared.path());
     if (!(references.substitute(declared) instanceof Value.Obj body)) {
       return List.of();
     }
     Map<Address, Value.Obj> payloads =
-        platform.service().payloads(own, body.without("raw", "deploy_targets"));
+        platform.service().payloads(own, body.without("raw", "deploy_targets"), tree);
     Set<String> attached =
         payloads.keySet().stream().map(Address::part).collect(Collectors.toSet());
     Value raw = body.get("raw").orElse(Value.Obj.empty(body.origin()));

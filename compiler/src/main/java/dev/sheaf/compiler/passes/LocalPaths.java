@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Checks the local files that resources name, and rewrites them as the platform will see them. */
 final class LocalPaths {
@@ -28,7 +29,7 @@ final class LocalPaths {
   private final Run run;
   private final LocalFiles files;
   private final Value.Obj bundle;
-  private final Set<Path> synced;
+  private @Nullable Set<Path> synced;
   private final Map<Path, Boolean> notebooks = new HashMap<>();
   private int missingFiles;
 
@@ -36,7 +37,6 @@ final class LocalPaths {
     this.run = run;
     this.files = run.files();
     this.bundle = bundle;
-    this.synced = Set.copyOf(run.syncedFiles(bundle));
   }
 
   static Value.Obj translate(Value.Obj bundle, Run run) {
@@ -141,6 +141,9 @@ final class LocalPaths {
                   Notebooks.header(file)
                       .map(header -> "make its first line: " + header)
                       .orElse("a notebook is an .ipynb, .py, .r, .scala or .sql file")));
+    }
+    if (synced == null) {
+      synced = Set.copyOf(run.syncedFiles(bundle));
     }
     if (!synced.contains(file) && !bundle.itemsAt("sync", "paths").isEmpty()) {
       run.report(

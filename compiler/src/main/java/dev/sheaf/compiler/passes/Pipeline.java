@@ -11,6 +11,7 @@ import dev.sheaf.model.ValuePath;
 import dev.sheaf.model.compile.Account;
 import dev.sheaf.model.compile.Dialect;
 import dev.sheaf.model.compile.Pass;
+import dev.sheaf.model.compile.PlatformUse;
 import dev.sheaf.model.compile.ResolvedBundle;
 import dev.sheaf.model.compile.Stage;
 import dev.sheaf.model.compile.User;
@@ -26,6 +27,7 @@ public final class Pipeline {
           stage(Stage.SELECTED),
           Lookups::perform,
           (bundle, run) -> Interpolation.settings(bundle, run, List.of()),
+          Platforms::check,
           Pipeline::rebaseSync,
           Modes::apply,
           stage(Stage.SETTINGS),
@@ -70,11 +72,15 @@ public final class Pipeline {
   /** All outside {@code resources}, interpolated as far as is possible with no account. */
   public static Value.Obj settings(Selection selection, Diagnostics out) {
     List<ValuePath> unknown = new ArrayList<>(List.of(CurrentUser.PATH));
-    selection.dialects().forEach(dialect -> unknown.addAll(dialect.userSettings()));
+    selection.dialects().values().forEach(dialect -> unknown.addAll(dialect.userSettings()));
     return through(
         List.of((bundle, run) -> Interpolation.settings(bundle, run, unknown)),
         selection.tree().without("resources"),
         new Run(selection, Account.offline(User.PLACEHOLDER), out));
+  }
+
+  public static PlatformUse platforms(Selection selection) {
+    return Platforms.of(selection);
   }
 
   public static Value.Obj resolve(Selection selection, Account account, Diagnostics out) {
@@ -114,7 +120,7 @@ public final class Pipeline {
   private static Step stage(Stage stage) {
     return (bundle, run) -> {
       Value.Obj result = bundle;
-      for (Dialect dialect : run.selection.dialects()) {
+      for (Dialect dialect : run.dialects()) {
         for (Pass pass : dialect.passes(stage)) {
           result = pass.apply(result, run);
         }
@@ -148,9 +154,12 @@ public final class Pipeline {
   }
 
   private static Value.Obj check(Value.Obj bundle, Run run) {
-    run.selection.dialects().stream()
+    run.dialects().stream()
         .flatMap(dialect -> dialect.checks().stream())
         .forEach(check -> check.run(bundle, run.out()));
+    if (!run.sendsFiles()) {
+      return bundle;
+    }
     SyncChecks.paths(bundle, run.files(), Severity.WARNING, run.out());
     SyncChecks.patterns(bundle, run.files(), run.out());
     SyncChecks.selection(bundle, run.syncedFiles(bundle), run.files(), run.out());

@@ -12,7 +12,9 @@ import dev.sheaf.model.Value;
 import dev.sheaf.model.compile.Account;
 import dev.sheaf.model.compile.Compilation;
 import dev.sheaf.model.compile.DeclaredKind;
+import dev.sheaf.model.compile.Dialect;
 import dev.sheaf.model.compile.LocalFiles;
+import dev.sheaf.model.compile.PlatformUse;
 import dev.sheaf.model.compile.Upload;
 import dev.sheaf.model.compile.User;
 import dev.sheaf.schema.BundleSchema;
@@ -42,6 +44,7 @@ final class Run implements Compilation {
   private long suggestionsLeft = 200_000;
   private LocalFiles files;
   private @Nullable List<Path> synced;
+  private @Nullable PlatformUse platforms;
 
   Run(Selection selection, Account account, Diagnostics out) {
     this.selection = selection;
@@ -59,6 +62,33 @@ final class Run implements Compilation {
   Collection<String> suggestions(Collection<String> names) {
     suggestionsLeft -= names.size();
     return suggestionsLeft < 0 ? List.of() : names;
+  }
+
+  /** The dialects of the platforms that the target uses. */
+  List<Dialect> dialects() {
+    return selection.dialects().entrySet().stream()
+        .filter(each -> platforms().includes(each.getKey()))
+        .map(Map.Entry::getValue)
+        .toList();
+  }
+
+  boolean sendsFiles() {
+    return platforms().withResources().stream()
+        .map(selection.dialects()::get)
+        .anyMatch(dialect -> dialect != null && dialect.takesFiles());
+  }
+
+  @Override
+  public PlatformUse platforms() {
+    if (platforms == null) {
+      platforms = Platforms.of(selection);
+    }
+    return platforms;
+  }
+
+  @Override
+  public List<Path> filesUnder(Value.Obj bundle, Path folder, String ignoreFile) {
+    return new SyncedFiles(bundle, files).under(folder, ignoreFile, selection.git());
   }
 
   BundleSchema schema() {

@@ -8,6 +8,7 @@ import dev.sheaf.model.compile.DeclaredKind;
 import dev.sheaf.model.compile.Dialect;
 import dev.sheaf.schema.BundleSchema;
 import java.util.List;
+import java.util.Map;
 
 /** One target of a bundle, merged and with its variables assigned. */
 public record Selection(
@@ -16,6 +17,6 @@ public record Selection(
     Value.Obj tree,
     GitDetails git,
     BundleSchema schema,
-    List<Dialect> dialects,
+    Map<String, Dialect> dialects,
     List<DeclaredKind> kinds,
     Hooks hooks) {}

@@ -20,6 +20,9 @@ final class SyncUploads {
   private SyncUploads() {}
 
   static Value.Obj add(Value.Obj bundle, Run run) {
+    if (!run.sendsFiles()) {
+      return bundle;
+    }
     LocalFiles files = run.files();
     String base =
         Reference.unescape(Trees.text(bundle, "workspace", "file_path")).replaceFirst("/+$", "");

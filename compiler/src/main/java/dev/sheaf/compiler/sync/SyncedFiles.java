@@ -18,6 +18,8 @@ import java.util.stream.Stream;
 
 /** Selects the files under {@code sync.paths} that git keeps, plus include, minus exclude. */
 public final class SyncedFiles {
+  private static final String GITIGNORE = ".gitignore";
+
   private final LocalFiles files;
   private final List<Path> paths;
   private final List<String> includeLines;
@@ -38,8 +40,9 @@ public final class SyncedFiles {
       return ignored || verdict;
     }
 
-    Scope entering(Path directory, LocalFiles files) {
-      Patterns own = Patterns.read(directory, directory.resolve(".gitignore"), files);
+    Scope entering(Path directory, LocalFiles files, String ignoreFile) {
+      String name = files.source().isFile(directory.resolve(ignoreFile)) ? ignoreFile : GITIGNORE;
+      Patterns own = Patterns.read(directory, directory.resolve(name), files);
       return own.rules().isEmpty()
           ? this
           : new Scope(Stream.concat(ignores.stream(), Stream.of(own)).toList(), ignored);
@@ -81,7 +84,7 @@ public final class SyncedFiles {
               return Optional.empty();
             }
             return Optional.of(
-                wanted ? scope.entering(directory, files) : new Scope(List.of(), true));
+                wanted ? scope.entering(directory, files, GITIGNORE) : new Scope(List.of(), true));
           }
 
           @Override
@@ -101,7 +104,36 @@ public final class SyncedFiles {
             }
           }
         };
-    new Walk(files).through(files.syncRoot(), outermost(git), visitor);
+    new Walk(files).through(files.syncRoot(), outermost(files.syncRoot(), GITIGNORE, git), visitor);
+    found.sort(Comparator.comparing(Path::toString, Trees.BYTE_ORDER));
+    return found;
+  }
+
+  /** The files of one folder, which counts as wanted even if it is itself ignored. */
+  public List<Path> under(Path folder, String ignoreFile, GitDetails git) {
+    List<Path> found = new ArrayList<>();
+    LocalFiles reach =
+        folder.startsWith(files.syncRoot())
+            ? files
+            : new LocalFiles(files.source(), files.root(), folder);
+    Walk.Visitor<Scope> visitor =
+        new Walk.Visitor<>() {
+          @Override
+          public Optional<Scope> directory(Path directory, Scope scope) {
+            return scope.ignores(directory, true) || exclude.cover(directory, true)
+                ? Optional.empty()
+                : Optional.of(scope.entering(directory, files, ignoreFile));
+          }
+
+          @Override
+          public void file(Path file, Scope scope) {
+            if ((!scope.ignores(file, false) || include.cover(file, false))
+                && !exclude.cover(file, false)) {
+              found.add(file);
+            }
+          }
+        };
+    new Walk(reach).through(folder, outermost(folder, ignoreFile, git), visitor);
     found.sort(Comparator.comparing(Path::toString, Trees.BYTE_ORDER));
     return found;
   }
@@ -111,21 +143,21 @@ public final class SyncedFiles {
     return (wanted || include.cover(file, false)) && !exclude.cover(file, false);
   }
 
-  private Scope outermost(GitDetails git) {
+  private Scope outermost(Path start, String ignoreFile, GitDetails git) {
     Scope scope =
         new Scope(
             git.excludeFiles().stream()
                 .map(file -> Patterns.read(git.workTree(), file, files))
                 .toList(),
             false);
-    Deque<Path> above = new ArrayDeque<>(List.of(files.syncRoot()));
-    for (Path directory = files.syncRoot().getParent();
+    Deque<Path> above = new ArrayDeque<>(List.of(start));
+    for (Path directory = start.getParent();
         directory != null && directory.startsWith(git.workTree());
         directory = directory.getParent()) {
       above.push(directory);
     }
     for (Path directory : above) {
-      scope = scope.entering(directory, files);
+      scope = scope.entering(directory, files, ignoreFile);
     }
     return scope;
   }

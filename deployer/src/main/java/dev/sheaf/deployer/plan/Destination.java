@@ -22,7 +22,7 @@ import java.util.function.Function;
  *
  * @param services by platform name
  * @param connections gives the one connection to a platform, by its name
- * @param site the space of the target's own platform
+ * @param site the space of the platform that takes the files
  */
 public record Destination(
     CompiledBundle bundle,
@@ -54,7 +54,7 @@ public record Destination(
         address,
         platform,
         rules,
-        connections.apply(platform).client(address),
+        connections.apply(platform).client(address, bundle),
         bundle.markOf(address));
   }
 

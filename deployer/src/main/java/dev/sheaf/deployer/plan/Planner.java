@@ -148,7 +148,9 @@ public final class Planner {
     if (options.goal() == PlanOptions.Goal.DEPLOY || options.goal().syncs()) {
       files =
           FileChanges.of(
-              destination.bundle().resolved().uploads(),
+              destination.bundle().resolved().uploads().stream()
+                  .filter(upload -> upload.role() != Upload.Role.ASSET)
+                  .toList(),
               survey.state,
               site.files(),
               role -> prunable(role, survey));

@@ -2,9 +2,8 @@ package dev.sheaf.databricks.online;
 
 import dev.sheaf.databricks.client.Api;
 import dev.sheaf.model.Address;
-import dev.sheaf.model.Match;
 import dev.sheaf.model.Value;
-import dev.sheaf.model.ValuePath;
+import dev.sheaf.model.compile.Trees;
 import dev.sheaf.model.deploy.Connection;
 import dev.sheaf.model.deploy.ConnectionSettings;
 import dev.sheaf.model.deploy.DeployRules;
@@ -21,7 +20,7 @@ public final class DatabricksService implements Service {
   }
 
   @Override
-  public Map<Address, Value.Obj> payloads(Address address, Value.Obj body) {
+  public Map<Address, Value.Obj> payloads(Address address, Value.Obj body, Value.Obj bundle) {
     Map<Address, Value.Obj> payloads = new TreeMap<>();
     Optional<Deployable> kind = Deployables.at(address);
     payloads.put(address, kind.map(Deployable::payload).orElse(Deployable::apiFields).apply(body));
@@ -39,8 +38,8 @@ public final class DatabricksService implements Service {
   }
 
   @Override
-  public Optional<Match> root(Value.Obj bundle) {
-    return new Match(ValuePath.ROOT, bundle).get("workspace", "root_path");
+  public String root(Value.Obj bundle) {
+    return Trees.text(bundle, "workspace", "root_path");
   }
 
   @Override

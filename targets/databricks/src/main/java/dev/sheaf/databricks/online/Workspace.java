@@ -16,6 +16,7 @@ import dev.sheaf.model.deploy.Exported;
 import dev.sheaf.model.deploy.ResourceClient;
 import dev.sheaf.model.deploy.Runner;
 import dev.sheaf.model.deploy.Site;
+import dev.sheaf.model.deploy.StateStore;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -59,7 +60,7 @@ final class Workspace implements Connection {
   }
 
   @Override
-  public ResourceClient client(Address address) {
+  public ResourceClient client(Address address, CompiledBundle bundle) {
     return Deployables.at(address).orElseThrow().client().apply(api);
   }
 
@@ -69,6 +70,11 @@ final class Workspace implements Connection {
         .map(kind -> kind.page().apply(id))
         .filter(page -> !page.isEmpty())
         .map(page -> origin() + page);
+  }
+
+  @Override
+  public StateStore stateStore(CompiledBundle bundle) {
+    return new WorkspaceSite(api, bundle).stateStore();
   }
 
   @Override
@@ -86,8 +92,7 @@ final class Workspace implements Connection {
   @Override
   public Exported export(String kind, String id, Optional<String> sourceFolder) {
     if (!kind.equals("jobs")) {
-      throw new SheafException(
-          "usage.unsupported", "generating " + kind + " is not supported by Sheaf");
+      return Connection.super.export(kind, id, sourceFolder);
     }
     return new JobExport(api).export(id, sourceFolder);
   }

@@ -79,4 +79,9 @@ public final class DatabricksDialect implements Dialect {
   public List<ValuePath> userSettings() {
     return WorkspacePaths.NAMES.stream().map(name -> ValuePath.of("workspace", name)).toList();
   }
+
+  @Override
+  public boolean takesFiles() {
+    return true;
+  }
 }

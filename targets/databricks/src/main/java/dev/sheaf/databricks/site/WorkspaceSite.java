@@ -53,7 +53,6 @@ public final class WorkspaceSite implements Site {
         .replaceFirst("/$", "");
   }
 
-  @Override
   public StateStore stateStore() {
     return new FolderStateStore(state);
   }

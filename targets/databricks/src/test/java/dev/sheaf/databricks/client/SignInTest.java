@@ -59,7 +59,8 @@ class SignInTest {
             Optional.empty(),
             direct,
             line -> {},
-            secrets::add);
+            secrets::add,
+            line -> {});
     return SignIn.to(
         settings,
         request -> {

@@ -1,0 +1,64 @@
+package dev.sheaf.model.deploy;
+
+import dev.sheaf.model.Address;
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.compile.Upload;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** The site of a deployment that uploads no files, and that no other tool knows of. */
+final class NoSite implements Site, FileStore {
+  @Override
+  public FileStore files() {
+    return this;
+  }
+
+  @Override
+  public void upload(Upload upload) {
+    throw new IllegalStateException("no platform of this target takes files");
+  }
+
+  /** Forgets a file that went to a platform which the target has stopped using. */
+  @Override
+  public void delete(String path, Upload.Role role) {}
+
+  @Override
+  public List<Upload> missing(String folder, List<Upload> uploads) {
+    return uploads;
+  }
+
+  @Override
+  public Optional<PeerState> peerState() {
+    return Optional.empty();
+  }
+
+  /** Differs from the empty digest of a deploy that has not finished. */
+  @Override
+  public String recordsDigest() {
+    return "none";
+  }
+
+  @Override
+  public List<Diagnostic> obstacles() {
+    return List.of();
+  }
+
+  @Override
+  public void prepare() {}
+
+  @Override
+  public String publish(
+      Map<Address, PeerState.Known> deployed, Set<Address> dropped, boolean succeeded) {
+    return "";
+  }
+
+  @Override
+  public List<String> folders(Set<Address> destroyed) {
+    return List.of();
+  }
+
+  @Override
+  public void remove(List<String> folders) {}
+}

@@ -1,0 +1,86 @@
+package dev.sheaf.compiler.passes;
+
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Diagnostics;
+import dev.sheaf.model.Match;
+import dev.sheaf.model.Reference;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.compile.Account;
+import dev.sheaf.model.compile.PlatformUse;
+import dev.sheaf.model.compile.Trees;
+import dev.sheaf.model.compile.User;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Works out which platforms a target uses, so that the others' passes and sign-ins are spared. */
+final class Platforms {
+  private Platforms() {}
+
+  static PlatformUse of(Selection selection) {
+    // What is wrong with these values is reported when the passes reach them.
+    Run quiet = new Run(selection, Account.offline(User.PLACEHOLDER), new Diagnostics());
+    Value.Obj tree = selection.tree();
+    String target =
+        setting(tree, quiet, "platform")
+            .filter(selection.dialects()::containsKey)
+            .orElse(PlatformUse.DEFAULT);
+    Set<String> used = new TreeSet<>(Set.of(target));
+    Value.Obj here = DeployTargets.apply(tree, quiet);
+    selection
+        .dialects()
+        .forEach(
+            (name, dialect) -> {
+              if (dialect.kindNames().stream().anyMatch(kind -> hasAny(here, kind, quiet))) {
+                used.add(name);
+              }
+            });
+    return new PlatformUse(target, setting(tree, quiet, "state", "backend").orElse(target), used);
+  }
+
+  static Value.Obj check(Value.Obj bundle, Run run) {
+    Set<String> known = run.selection.dialects().keySet();
+    Trees.root(bundle)
+        .get("platform")
+        .filter(name -> !name.text().isEmpty() && !known.contains(name.text()))
+        .ifPresent(
+            name ->
+                run.report(
+                    Diagnostic.error(
+                            "platform.unknown", "there is no platform " + Trees.shown(name.value()))
+                        .fixBy("write one of " + String.join(", ", known))
+                        .suggesting(name.text(), known)
+                        .at(name)));
+    if (!run.platforms().includes(PlatformUse.DEFAULT)
+        && !Trees.isSet(bundle, "bundle", "name")
+        && run.complete()) {
+      run.report(
+          Diagnostic.error("bundle.name", "the bundle has no name")
+              .because("Its state and its owner marks are named after it.")
+              .fixBy("write bundle: {name: my_bundle}")
+              .atKey(Trees.root(bundle).get("bundle").orElse(Trees.root(bundle))));
+    }
+    return bundle;
+  }
+
+  private static boolean hasAny(Value.Obj tree, String kind, Run run) {
+    Optional<Value> all =
+        Trees.root(tree)
+            .get("resources")
+            .map(found -> new Match(found.path(), whole(tree, found, run)))
+            .flatMap(found -> found.get(kind))
+            .map(found -> whole(tree, found, run));
+    return all.filter(found -> !found.fieldsAt().isEmpty()).isPresent();
+  }
+
+  private static Value whole(Value.Obj tree, Match value, Run run) {
+    return Reference.pendingIn(value.value()) ? run.interpolate(tree, value) : value.value();
+  }
+
+  private static Optional<String> setting(Value.Obj tree, Run run, String... keys) {
+    return Trees.root(tree)
+        .get(keys)
+        .map(found -> Trees.text(whole(tree, found, run)))
+        .filter(text -> !text.isEmpty());
+  }
+}

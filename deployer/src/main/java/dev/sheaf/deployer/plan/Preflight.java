@@ -1,0 +1,71 @@
+package dev.sheaf.deployer.plan;
+
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Json;
+import dev.sheaf.model.deploy.CompiledBundle;
+import dev.sheaf.model.deploy.Connection;
+import dev.sheaf.model.deploy.Resource;
+import dev.sheaf.model.deploy.Secrets;
+import dev.sheaf.model.deploy.Write;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+
+/** Asks each platform what would make a set of writes fail. */
+public final class Preflight {
+  private static final Map<Action, Write.Verb> VERBS =
+      Map.of(
+          Action.CREATE, Write.Verb.CREATE,
+          Action.UPDATE, Write.Verb.UPDATE,
+          Action.RENAME, Write.Verb.UPDATE,
+          Action.RECREATE, Write.Verb.REPLACE,
+          Action.DELETE, Write.Verb.DELETE);
+
+  private Preflight() {}
+
+  /** For every resource of a bundle, whether or not it is deployed. */
+  public static List<Diagnostic> ofBundle(
+      CompiledBundle bundle, Function<String, Connection> connections) {
+    Map<String, List<Write>> writes = new TreeMap<>();
+    for (Resource resource : bundle.resources()) {
+      writes
+          .computeIfAbsent(resource.platform(), unused -> new ArrayList<>())
+          .add(
+              new Write(
+                  resource.address(),
+                  Write.Verb.ENSURE,
+                  Json.objectOrEmpty(Secrets.masked(resource.payload())),
+                  Json.object(),
+                  Optional.of(resource)));
+    }
+    return ask(writes, connections);
+  }
+
+  static List<Diagnostic> of(Collection<Step> steps, Function<String, Connection> connections) {
+    Map<String, List<Write>> writes = new TreeMap<>();
+    for (Step step : steps) {
+      Write.Verb verb = VERBS.get(step.action());
+      if (verb != null) {
+        String platform =
+            step.resource()
+                .map(Resource::platform)
+                .orElseGet(() -> step.entry().orElseThrow().platform());
+        writes
+            .computeIfAbsent(platform, unused -> new ArrayList<>())
+            .add(new Write(step.address(), verb, step.wanted(), step.live(), step.resource()));
+      }
+    }
+    return ask(writes, connections);
+  }
+
+  private static List<Diagnostic> ask(
+      Map<String, List<Write>> writes, Function<String, Connection> connections) {
+    return writes.entrySet().stream()
+        .flatMap(each -> connections.apply(each.getKey()).preflight(each.getValue()).stream())
+        .toList();
+  }
+}

@@ -1,0 +1,47 @@
+package dev.sheaf.azureml;
+
+import dev.sheaf.azureml.arm.AzureKind;
+import dev.sheaf.azureml.arm.WorkspaceId;
+import dev.sheaf.azureml.assets.AssetKinds;
+import dev.sheaf.azureml.computes.ComputeKinds;
+import dev.sheaf.azureml.jobs.JobKinds;
+import dev.sheaf.model.Diagnostics;
+import dev.sheaf.model.SheafException;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.deploy.Connection;
+import dev.sheaf.model.deploy.ConnectionSettings;
+import dev.sheaf.model.deploy.Deployments;
+import dev.sheaf.model.kind.NativePlatform;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** Azure Machine Learning workspaces. */
+public final class AzureMlPlatform extends NativePlatform<AzureKind> {
+  public AzureMlPlatform() {
+    super(
+        Stream.of(ComputeKinds.ALL, AssetKinds.ALL, JobKinds.ALL).flatMap(List::stream).toList(),
+        "settings.json",
+        "computes.json",
+        "assets.json",
+        "jobs.json");
+  }
+
+  @Override
+  public String name() {
+    return "azure_ml";
+  }
+
+  @Override
+  protected void checkSettings(Value.Obj bundle, Diagnostics out) {}
+
+  @Override
+  public String root(Value.Obj bundle) {
+    return Deployments.root(bundle, WorkspaceId.of(bundle).id().toLowerCase(Locale.ROOT));
+  }
+
+  @Override
+  public Connection connect(ConnectionSettings settings) {
+    throw new SheafException("usage.unsupported", "signing in to Azure ML is not supported yet");
+  }
+}

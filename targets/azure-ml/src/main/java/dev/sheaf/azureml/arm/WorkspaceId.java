@@ -1,0 +1,33 @@
+package dev.sheaf.azureml.arm;
+
+import dev.sheaf.model.Value;
+import dev.sheaf.model.compile.Trees;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Names one workspace. */
+public record WorkspaceId(String subscription, String resourceGroup, String name) {
+  public static final String PROVIDER = "Microsoft.MachineLearningServices";
+
+  /** From a bundle's {@code azure_ml} block. */
+  public static WorkspaceId of(Value.Obj bundle) {
+    return new WorkspaceId(
+        Trees.text(bundle, "azure_ml", "subscription_id"),
+        Trees.text(bundle, "azure_ml", "resource_group"),
+        Trees.text(bundle, "azure_ml", "workspace"));
+  }
+
+  public String resourceGroupId() {
+    return "/subscriptions/" + subscription + "/resourceGroups/" + resourceGroup;
+  }
+
+  /** The ARM id of the workspace, or of what these segments name inside it. */
+  public String id(String... segments) {
+    return resourceGroupId()
+        + "/providers/"
+        + PROVIDER
+        + "/workspaces/"
+        + name
+        + Stream.of(segments).map(segment -> "/" + segment).collect(Collectors.joining());
+  }
+}

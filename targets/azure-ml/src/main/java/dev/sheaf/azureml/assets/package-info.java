@@ -1,0 +1,5 @@
+/** The assets of a workspace. */
+@NullMarked
+package dev.sheaf.azureml.assets;
+
+import org.jspecify.annotations.NullMarked;
