@@ -77,6 +77,10 @@ public record Diagnostic(
             .toList());
   }
 
+  public Diagnostic as(Severity other) {
+    return new Diagnostic(other, code, summary, path, locations, from, why, fix);
+  }
+
   public Diagnostic because(String reason) {
     return new Diagnostic(severity, code, summary, path, locations, from, reason, fix);
   }

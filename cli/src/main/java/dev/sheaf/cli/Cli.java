@@ -11,6 +11,7 @@ import dev.sheaf.cli.commands.GenerateJobCommand;
 import dev.sheaf.cli.commands.GraphCommand;
 import dev.sheaf.cli.commands.OpenCommand;
 import dev.sheaf.cli.commands.PlanCommand;
+import dev.sheaf.cli.commands.PowerCommand;
 import dev.sheaf.cli.commands.RunCommand;
 import dev.sheaf.cli.commands.SchemaCommand;
 import dev.sheaf.cli.commands.SubmitCommand;
@@ -74,6 +75,9 @@ public final class Cli {
     commands.put("destroy", () -> new DestroyCommand());
     commands.put("run", () -> new RunCommand());
     commands.put("submit", () -> new SubmitCommand());
+    commands.put("start", () -> new PowerCommand.Start());
+    commands.put("stop", () -> new PowerCommand.Stop());
+    commands.put("restart", () -> new PowerCommand.Restart());
     commands.put("summary", () -> new SummaryCommand());
     commands.put("open", () -> new OpenCommand());
     commands.put("deployment bind", () -> new BindCommand());

@@ -10,6 +10,7 @@ import dev.sheaf.deployer.plan.Payload;
 import dev.sheaf.deployer.plan.Plan;
 import dev.sheaf.deployer.plan.PlanOptions;
 import dev.sheaf.deployer.plan.Planner;
+import dev.sheaf.deployer.plan.Preflight;
 import dev.sheaf.deployer.plan.Step;
 import dev.sheaf.deployer.plan.Subject;
 import dev.sheaf.deployer.state.Entry;
@@ -20,8 +21,10 @@ import dev.sheaf.deployer.state.LockPolicy;
 import dev.sheaf.deployer.state.State;
 import dev.sheaf.model.Address;
 import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Severity;
 import dev.sheaf.model.SheafException;
 import dev.sheaf.model.deploy.CancelledException;
+import dev.sheaf.model.deploy.Definitions;
 import dev.sheaf.model.deploy.Resource;
 import dev.sheaf.model.deploy.Retrier;
 import java.time.Clock;
@@ -165,7 +168,9 @@ public final class Deployer {
           Entry entry = plan.surveyed().entry(address).orElseThrow();
           Subject subject = destination.subject(entry);
           Observed live = plan.observed().get(address);
-          if (live != null && live.mark().equals(entry.markReadBack())) {
+          if (live != null
+              && !Definitions.isId(entry.id())
+              && live.mark().equals(entry.markReadBack())) {
             guard.confirm();
             subject.client().release(live.live());
           }
@@ -174,7 +179,9 @@ public final class Deployer {
               guard,
               state -> {
                 state.entries().keySet().removeIf(each -> each.resource().equals(address));
-                state.released().add(State.objectKey(address, entry.id()));
+                if (!Definitions.isId(entry.id())) {
+                  state.released().add(State.objectKey(address, entry.id()));
+                }
               });
           return entry.id();
         });
@@ -190,6 +197,13 @@ public final class Deployer {
   private <T> T locked(PlanOptions options, Approval approval, BiFunction<Plan, Guard, T> action) {
     Plan plan = plan(options);
     Instant planned = clock.instant();
+    if (options.goal().changesResources()) {
+      List<Diagnostic> found = Preflight.of(plan, destination.connections());
+      if (found.stream().anyMatch(each -> each.severity() == Severity.ERROR)) {
+        throw new SheafException(found);
+      }
+      found.forEach(progress::notice);
+    }
     approval.approve(plan);
     if (plan.isEmpty() && options.goal() == PlanOptions.Goal.DESTROY) {
       return action.apply(plan, Guard.NONE);

@@ -1,16 +1,22 @@
 package dev.sheaf.deployer;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.deployer.plan.Destination;
+import dev.sheaf.deployer.plan.Subject;
+import dev.sheaf.deployer.state.Entry;
 import dev.sheaf.deployer.state.Journal;
 import dev.sheaf.deployer.state.State;
 import dev.sheaf.model.Address;
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.SheafException;
+import dev.sheaf.model.deploy.Live;
 import dev.sheaf.model.deploy.Resource;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** The ids of what is deployed, from the records alone: no object is read. */
+/** What is deployed, from the records alone: no object is read. */
 public final class Inventory {
   private Inventory() {}
 
@@ -42,5 +48,37 @@ public final class Inventory {
     }
     ids.keySet().removeIf(Address::isAttachment);
     return ids;
+  }
+
+  /**
+   * A definition as it was deployed.
+   *
+   * @param current the bundle's payload for it now, which supplies the secrets that the state lacks
+   */
+  public static Live definition(Destination destination, Resource resource, ObjectNode current) {
+    State state = Journal.load(destination.store()).orElseThrow();
+    Entry entry =
+        state
+            .entry(resource.address())
+            .or(() -> resource.movedFrom().flatMap(state::entry))
+            .orElseThrow();
+    Subject subject = destination.subject(resource);
+    ObjectNode payload =
+        destination
+            .seals(subject, state)
+            .unseal(entry.sent(), current)
+            .orElseThrow(
+                () ->
+                    new SheafException(
+                        Diagnostic.error(
+                                "run.secret-changed",
+                                "a secret in "
+                                    + resource.address()
+                                    + " is not the one that was deployed")
+                            .atKey(resource.declaration())
+                            .because(
+                                "The state holds only its digest, so a run takes the value from the bundle's variables.")
+                            .fixBy("Pass the same value as the deploy did, or deploy again.")));
+    return subject.definition(entry.id(), payload, subject.mark()).live();
   }
 }

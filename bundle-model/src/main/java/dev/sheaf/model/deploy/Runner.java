@@ -55,6 +55,11 @@ public interface Runner {
    */
   Run start(Resource resource, Live deployed, Supplier<ObjectNode> payload, Options options);
 
+  /** Whether it has {@link #submit}. */
+  default boolean submits() {
+    return false;
+  }
+
   /**
    * Runs a resource once without saving it.
    *

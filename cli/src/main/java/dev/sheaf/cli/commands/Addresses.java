@@ -7,6 +7,7 @@ import dev.sheaf.model.deploy.CompiledBundle;
 import dev.sheaf.model.deploy.Resource;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -16,10 +17,21 @@ final class Addresses {
   private Addresses() {}
 
   static List<Address> of(CompiledBundle bundle) {
+    return of(bundle, resource -> true);
+  }
+
+  static List<Address> of(CompiledBundle bundle, Predicate<Resource> suitable) {
     return bundle.resources().stream()
+        .filter(suitable)
         .map(Resource::address)
         .filter(address -> !address.isAttachment())
         .toList();
+  }
+
+  /** The resource that is meant, among those that are {@code suitable}. */
+  static Resource pick(
+      @Nullable String word, CompiledBundle bundle, Predicate<Resource> suitable, String what) {
+    return resource(bundle, find(word, of(bundle, suitable), what));
   }
 
   static Resource resource(CompiledBundle bundle, Address address) {

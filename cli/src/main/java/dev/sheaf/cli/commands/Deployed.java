@@ -2,10 +2,13 @@ package dev.sheaf.cli.commands;
 
 import dev.sheaf.deployer.Inventory;
 import dev.sheaf.deployer.plan.Destination;
+import dev.sheaf.deployer.plan.Payload;
 import dev.sheaf.model.Address;
 import dev.sheaf.model.Diagnostic;
 import dev.sheaf.model.SheafException;
+import dev.sheaf.model.deploy.Definitions;
 import dev.sheaf.model.deploy.Live;
+import dev.sheaf.model.deploy.Resource;
 import java.util.Map;
 import java.util.Optional;
 
@@ -27,13 +30,15 @@ final class Deployed {
   }
 
   Optional<Live> find(Address address) {
+    Resource resource = Addresses.resource(destination.bundle(), address);
     return Optional.ofNullable(ids.get(address))
         .flatMap(
             id ->
-                destination
-                    .subject(Addresses.resource(destination.bundle(), address))
-                    .client()
-                    .read(id));
+                Definitions.isId(id)
+                    ? Optional.of(
+                        Inventory.definition(
+                            destination, resource, Payload.of(resource, this::find).json()))
+                    : destination.subject(resource).client().read(id));
   }
 
   Live live(Address address) {

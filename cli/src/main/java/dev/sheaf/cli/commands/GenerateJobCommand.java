@@ -15,6 +15,7 @@ import dev.sheaf.model.Severity;
 import dev.sheaf.model.SheafException;
 import dev.sheaf.model.Value;
 import dev.sheaf.model.compile.LocalFiles;
+import dev.sheaf.model.compile.PlatformUse;
 import dev.sheaf.model.deploy.Exported;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -86,7 +87,7 @@ public final class GenerateJobCommand extends BundleCommand {
         ResourceFile.of(
                 address,
                 job.body(),
-                destination.subject(destination.bundle().platform(), address).rules(),
+                destination.subject(PlatformUse.DEFAULT, address).rules(),
                 session.compiler().schema())
             .getBytes(UTF_8));
     job.sources()

@@ -36,7 +36,7 @@ public final class OpenCommand extends BundleCommand {
     String id = new Deployed(destination).id(address);
     String url =
         online
-            .connection()
+            .connection(Addresses.resource(destination.bundle(), address))
             .url(address, id)
             .orElseThrow(
                 () -> new SheafException("open.no-page", address + " has no page of its own"));

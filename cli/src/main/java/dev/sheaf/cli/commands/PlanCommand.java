@@ -8,10 +8,14 @@ import dev.sheaf.cli.session.Session;
 import dev.sheaf.deployer.apply.Progress;
 import dev.sheaf.deployer.plan.Destination;
 import dev.sheaf.deployer.plan.Plan;
+import dev.sheaf.deployer.plan.Preflight;
 import dev.sheaf.deployer.plan.SavedPlan;
 import dev.sheaf.model.Address;
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Severity;
 import dev.sheaf.model.deploy.CompiledBundle;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import picocli.CommandLine.Command;
@@ -51,8 +55,13 @@ public final class PlanCommand extends BundleCommand {
         new LockFlags()
             .deployer(session, online, destination, Progress.SILENT)
             .plan(flags.options(destination.bundle()));
+    List<Diagnostic> obstacles = Preflight.of(plan, destination.connections());
     session.out().status("");
     plan.notices().forEach(session.out()::diagnostic);
+    // Whoever plans need not be who deploys.
+    obstacles.stream()
+        .map(found -> found.severity() == Severity.ERROR ? found.as(Severity.WARNING) : found)
+        .forEach(session.out()::diagnostic);
     switch (format) {
       case "json" ->
           session

@@ -63,10 +63,7 @@ public final class RunCommand extends BundleCommand {
     Destination destination = online.destination();
     CompiledBundle bundle = destination.bundle();
     List<Address> runnable =
-        new ArrayList<>(
-            Addresses.of(bundle).stream()
-                .filter(address -> online.connection().runner(address.kind()).isPresent())
-                .toList());
+        new ArrayList<>(Addresses.of(bundle, each -> online.runner(each).isPresent()));
     bundle
         .tree()
         .fieldsAt(SCRIPTS)
@@ -76,9 +73,9 @@ public final class RunCommand extends BundleCommand {
     if (address.kind().equals(SCRIPTS)) {
       return script(session, online, address);
     }
-    Runner runner = online.connection().runner(address.kind()).orElseThrow();
-    Runner.Options options = RunFlags.given(spec, session, address, runner.flags());
     Resource resource = Addresses.resource(bundle, address);
+    Runner runner = online.runner(resource).orElseThrow();
+    Runner.Options options = RunFlags.given(spec, session, address, runner.flags());
     Deployed deployed = new Deployed(destination);
     Run run =
         runner.start(

@@ -24,7 +24,7 @@ import picocli.CommandLine.Spec;
     footer = "%nExample: sheaf submit train --only fit --params epochs=1 -o json",
     modelTransformer = RunFlags.ForSubmit.class)
 public final class SubmitCommand extends BundleCommand {
-  @Parameters(arity = "0..1", paramLabel = "KEY", description = "The job, as key or jobs.key.")
+  @Parameters(arity = "0..1", paramLabel = "KEY", description = "The job, as key or kind.key.")
   @Nullable String key;
 
   @Option(names = "--no-wait", description = "Start the run and return. Its folder is then kept.")
@@ -40,14 +40,14 @@ public final class SubmitCommand extends BundleCommand {
     Address address =
         Addresses.find(
             key,
-            Addresses.of(session.compile(online.resolved())).stream()
-                .filter(each -> each.kind().equals("jobs"))
-                .toList(),
+            Addresses.of(
+                session.compile(online.resolved()),
+                each -> online.runner(each).filter(Runner::submits).isPresent()),
             "job");
     online.build("");
     Destination destination = online.destination();
     Resource job = Addresses.resource(destination.bundle(), address);
-    Runner runner = online.connection().runner(address.kind()).orElseThrow();
+    Runner runner = online.runner(job).orElseThrow();
     Deployed deployed = new Deployed(destination);
     Payload payload = Payload.of(job, deployed::find);
     Run run =

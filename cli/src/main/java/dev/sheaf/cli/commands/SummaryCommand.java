@@ -5,25 +5,30 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.cli.console.Line;
 import dev.sheaf.cli.console.Style;
 import dev.sheaf.cli.render.BundleHeader;
+import dev.sheaf.cli.render.Facts;
 import dev.sheaf.cli.session.Online;
 import dev.sheaf.cli.session.Session;
 import dev.sheaf.deployer.Inventory;
+import dev.sheaf.deployer.calls.Workers;
 import dev.sheaf.deployer.plan.Destination;
 import dev.sheaf.model.Address;
 import dev.sheaf.model.Json;
+import dev.sheaf.model.deploy.Definitions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** {@code sheaf summary}. */
 @Command(
-    description = "List the resources, with the id and URL of each that is deployed.",
+    description = "List the resources, with the id, URL and state of each that is deployed.",
     footer = "%nExample: sheaf summary -t prod")
 public final class SummaryCommand extends BundleCommand {
   /** The state is never cached, so it is always pulled. */
@@ -39,6 +44,7 @@ public final class SummaryCommand extends BundleCommand {
     Set<Address> declared = new TreeSet<>(Addresses.of(destination.bundle()));
     Set<Address> all = new TreeSet<>(declared);
     all.addAll(ids.keySet());
+    Map<Address, ObjectNode> statuses = statuses(online, destination, ids);
     ObjectNode document = BundleHeader.json(online.resolved().tree());
     List<Line> lines = new ArrayList<>(BundleHeader.of(online.resolved().tree()));
     lines.add(Line.of(all.isEmpty() ? "No resources." : "Resources:"));
@@ -54,9 +60,15 @@ public final class SummaryCommand extends BundleCommand {
       }
       if (id != null) {
         entry.put("id", id);
-        online.connection().url(address, id).ifPresent(url -> entry.put("url", url));
+        online
+            .connectionOf(address.kind())
+            .flatMap(connection -> connection.url(address, id))
+            .ifPresent(url -> entry.put("url", url));
+        Optional.ofNullable(statuses.get(address)).ifPresent(status -> entry.set("status", status));
       }
       lines.addAll(text(address, entry));
+      Optional.ofNullable(statuses.get(address))
+          .ifPresent(status -> lines.addAll(Facts.of(status, "    ")));
     }
     if (json) {
       session.out().json(Json.sorted(document));
@@ -64,6 +76,33 @@ public final class SummaryCommand extends BundleCommand {
       session.out().result(lines);
     }
     return 0;
+  }
+
+  /** Reads the objects whose kinds have a status to show. */
+  private static Map<Address, ObjectNode> statuses(
+      Online online, Destination destination, Map<Address, String> ids) {
+    Map<Address, ObjectNode> statuses = new ConcurrentHashMap<>();
+    Workers.forEach(
+        destination.bundle().resources(),
+        resource -> {
+          String id = ids.get(resource.address());
+          if (id != null && !Definitions.isId(id)) {
+            online
+                .connection(resource)
+                .status(resource.address().kind())
+                .ifPresent(
+                    describe ->
+                        statuses.put(
+                            resource.address(),
+                            destination
+                                .subject(resource)
+                                .client()
+                                .read(id)
+                                .map(describe)
+                                .orElseGet(() -> Json.object().put("state", "no longer exists"))));
+          }
+        });
+    return statuses;
   }
 
   private static List<Line> text(Address address, JsonNode entry) {

@@ -45,6 +45,12 @@ public final class SyncCommand extends BundleCommand {
     }
     boolean json = session.json();
     Online online = Online.open(session);
+    if (!online.sendsFiles()) {
+      throw new SheafException(
+          Diagnostic.error("usage.unsupported", "this target has no folder to sync files to")
+              .because("Only Databricks has one. Elsewhere, code goes with the job that uses it.")
+              .fixBy("Use `sheaf deploy`."));
+    }
     online.listFiles();
     Deployer deployer =
         lock.deployer(

@@ -20,6 +20,7 @@ import dev.sheaf.model.Value;
 import dev.sheaf.model.ValuePath;
 import dev.sheaf.model.compile.ResolvedBundle;
 import dev.sheaf.model.deploy.CancelledException;
+import dev.sheaf.model.deploy.CompiledBundle;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -140,15 +141,14 @@ public final class ValidateCommand extends BundleCommand {
         .select(source, target)
         .map(
             loaded -> {
-              ResolvedBundle resolved;
-              if (online) {
-                Online account = Online.open(session, loaded);
-                resolved = account.resolved();
-                session.diagnostics().addAll(account.connection().check(resolved));
-              } else {
-                resolved = session.resolve(loaded, session.offline());
-              }
-              session.lowering().lower(resolved, session.diagnostics());
+              Optional<Online> account =
+                  online ? Optional.of(Online.open(session, loaded)) : Optional.empty();
+              ResolvedBundle resolved =
+                  account
+                      .map(Online::resolved)
+                      .orElseGet(() -> session.resolve(loaded, session.offline()));
+              CompiledBundle compiled = session.lowering().lower(resolved, session.diagnostics());
+              account.ifPresent(signedIn -> signedIn.check(compiled));
               return resolved.tree();
             });
   }

@@ -51,7 +51,12 @@ public record BundleDiff(
                             .flatMap(Value::printed)
                             .equals(place.getValue().in(after.tree()).flatMap(Value::printed)))
                 .map(Map.Entry::getKey)
-                .findFirst());
+                .findFirst()
+                .or(
+                    () ->
+                        old.root().equals(after.root())
+                            ? Optional.empty()
+                            : Optional.of("place that it deploys to")));
   }
 
   public boolean hasChanges() {

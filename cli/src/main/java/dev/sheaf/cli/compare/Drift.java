@@ -89,7 +89,7 @@ public record Drift(List<Drifted> objects, int checked) {
     Subject subject = destination.subject(entry);
     Optional<Observed> live;
     try {
-      live = subject.read(entry.id()).filter(found -> subject.isRecorded(entry, found));
+      live = subject.read(entry);
     } catch (ApiException e) {
       throw new SheafException(Blame.on(entry.address(), declared, "read", e));
     }

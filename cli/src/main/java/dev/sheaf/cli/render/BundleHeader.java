@@ -10,6 +10,7 @@ import dev.sheaf.model.Query;
 import dev.sheaf.model.Reference;
 import dev.sheaf.model.Value;
 import dev.sheaf.model.ValuePath;
+import dev.sheaf.model.compile.PlatformUse;
 import dev.sheaf.model.deploy.Secrets;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,6 +24,13 @@ public final class BundleHeader {
     List<Line> lines = new ArrayList<>();
     field(lines, "Name: ", shown.at("/bundle/name"));
     field(lines, "Target: ", shown.at("/bundle/target"));
+    String platform = shown.path("platform").asText("");
+    if (!platform.isEmpty() && !platform.equals(PlatformUse.DEFAULT)) {
+      field(lines, "Platform: ", shown.path("platform"));
+      lines.addAll(Facts.of(shown.path(platform), "  "));
+      field(lines, "  User: ", shown.at("/workspace/current_user/userName"));
+      return lines;
+    }
     lines.add(Line.of("Workspace:"));
     field(lines, "  Host: ", shown.at("/workspace/host"));
     field(lines, "  User: ", shown.at("/workspace/current_user/userName"));

@@ -1,7 +1,5 @@
 package dev.sheaf.cli.session;
 
-import dev.sheaf.cli.console.Line;
-import dev.sheaf.cli.console.Style;
 import dev.sheaf.deployer.calls.Backoff;
 import dev.sheaf.model.SheafException;
 import dev.sheaf.model.Value;
@@ -11,22 +9,17 @@ import dev.sheaf.model.deploy.Connection;
 import dev.sheaf.model.deploy.ConnectionSettings;
 import dev.sheaf.model.deploy.Retrier;
 import dev.sheaf.model.deploy.Service;
-import dev.sheaf.sandbox.databricks.DatabricksSandbox;
-import java.io.UncheckedIOException;
-import java.nio.file.Path;
+import dev.sheaf.sandbox.Sandbox;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** Signs in to each platform when it is first needed: to the real one, or to its sandbox. */
 final class Connections implements Function<String, Connection> {
-  private static final String SANDBOX_USER = "sandbox.user@example.com";
 
   /** The sandbox counts polls, not seconds, so nothing is gained by waiting for it. */
   private static final int SANDBOX_SPEED_UP = 50;
@@ -37,7 +30,7 @@ final class Connections implements Function<String, Connection> {
   private final Retrier retrier;
   private final Consumer<String> log;
   private final Map<String, Connection> open = new ConcurrentHashMap<>();
-  private @Nullable DatabricksSandbox sandbox;
+  private final Map<String, Sandbox> sandboxes = new ConcurrentHashMap<>();
 
   Connections(Session session, Value.Obj settings, Set<String> secrets) {
     this.secrets = secrets;
@@ -71,7 +64,7 @@ final class Connections implements Function<String, Connection> {
                               "platform.unknown", "this Sheaf has no platform " + name))
                   .service();
           Optional<ConnectionSettings.Endpoint> endpoint =
-              session.sandbox() ? Optional.of(startSandbox()) : Optional.empty();
+              session.sandbox() ? Optional.of(startSandbox(name)) : Optional.empty();
           return service.connect(
               new ConnectionSettings(
                   settings,
@@ -84,8 +77,9 @@ final class Connections implements Function<String, Connection> {
         });
   }
 
-  /** The connection as the compiler's account. The sandbox has whatever is looked up. */
-  Account account(Connection connection) {
+  /** A platform as the compiler's account. The sandbox has whatever is looked up. */
+  Account account(String platform) {
+    Connection connection = apply(platform);
     return new Account() {
       @Override
       public User user() {
@@ -94,7 +88,8 @@ final class Connections implements Function<String, Connection> {
 
       @Override
       public Optional<String> lookUp(String type, String name) {
-        Optional.ofNullable(sandbox).ifPresent(imitation -> imitation.assumeExists(type, name));
+        Optional.ofNullable(sandboxes.get(platform))
+            .ifPresent(imitation -> imitation.assumeExists(type, name));
         return connection.lookUp(type, name);
       }
     };
@@ -107,25 +102,9 @@ final class Connections implements Function<String, Connection> {
     }
   }
 
-  private ConnectionSettings.Endpoint startSandbox() {
-    Path folder = LocalData.folder(session.root(), "sandbox");
-    DatabricksSandbox started;
-    try {
-      started =
-          DatabricksSandbox.persistent(
-              folder, session.host().variable("SHEAF_USER").orElse(SANDBOX_USER), secrets);
-    } catch (UncheckedIOException e) {
-      throw new SheafException("sandbox.io", String.valueOf(e.getMessage()));
-    }
-    sandbox = started;
-    session.onClose(started::close);
-    session
-        .out()
-        .message(
-            List.of(
-                Line.of(Style.BLUE, "Sandbox: ")
-                    .add(
-                        "using a local imitation of Databricks, kept in .sheaf/sandbox. No real workspace is touched.")));
+  private ConnectionSettings.Endpoint startSandbox(String platform) {
+    Sandbox started = Sandboxes.start(platform, session, secrets);
+    sandboxes.put(platform, started);
     return new ConnectionSettings.Endpoint(started.server().url(), started.token());
   }
 }

@@ -2,23 +2,29 @@ package dev.sheaf.cli.session;
 
 import dev.sheaf.compiler.LoadedBundle;
 import dev.sheaf.deployer.plan.Destination;
+import dev.sheaf.deployer.plan.Preflight;
 import dev.sheaf.deployer.state.LocalFolder;
 import dev.sheaf.model.Diagnostic;
 import dev.sheaf.model.Match;
 import dev.sheaf.model.Platform;
+import dev.sheaf.model.Query;
 import dev.sheaf.model.Reference;
 import dev.sheaf.model.Sha256;
 import dev.sheaf.model.SheafException;
 import dev.sheaf.model.Value;
 import dev.sheaf.model.ValuePath;
+import dev.sheaf.model.compile.PlatformUse;
 import dev.sheaf.model.compile.ResolvedBundle;
 import dev.sheaf.model.compile.Shell;
+import dev.sheaf.model.compile.Trees;
 import dev.sheaf.model.compile.Upload;
 import dev.sheaf.model.deploy.CancelledException;
 import dev.sheaf.model.deploy.CompiledBundle;
 import dev.sheaf.model.deploy.Connection;
 import dev.sheaf.model.deploy.FolderStateStore;
+import dev.sheaf.model.deploy.Resource;
 import dev.sheaf.model.deploy.Retrier;
+import dev.sheaf.model.deploy.Runner;
 import dev.sheaf.model.deploy.Service;
 import dev.sheaf.model.deploy.Site;
 import dev.sheaf.model.deploy.StateStore;
@@ -37,6 +43,7 @@ public final class Online {
   private final LoadedBundle loaded;
   private final Connections connections;
   private final Connection connection;
+  private final PlatformUse use;
   private ResolvedBundle resolved;
 
   private Online(
@@ -45,7 +52,9 @@ public final class Online {
     this.loaded = loaded;
     this.connections = connections;
     this.connection = connection;
-    this.resolved = session.resolve(loaded, connections.account(connection));
+    this.use = loaded.platforms();
+    this.resolved = session.resolve(loaded, connections.account(use.account()));
+    refuseLookups();
   }
 
   /** Signs in and resolves. If anything is wrong, the command ends. */
@@ -64,7 +73,7 @@ public final class Online {
       if (session.hasErrors()) {
         throw new SheafException(List.of());
       }
-      connection = connections.apply(settings.textAt("platform").orElse("databricks"));
+      connection = connections.apply(loaded.platforms().account());
     } catch (CancelledException e) {
       throw e;
     } catch (SheafException e) {
@@ -78,8 +87,37 @@ public final class Online {
     return resolved;
   }
 
+  /** The connection that says who the user is. */
   public Connection connection() {
     return connection;
+  }
+
+  public Connection connection(Resource resource) {
+    return connections.apply(resource.platform());
+  }
+
+  /** The connection for a kind that the bundle may have dropped; empty if this Sheaf lacks it. */
+  public Optional<Connection> connectionOf(String kind) {
+    return session.platforms().stream()
+        .filter(each -> each.dialect().kindNames().contains(kind))
+        .findFirst()
+        .map(each -> connections.apply(each.name()));
+  }
+
+  public Optional<Runner> runner(Resource resource) {
+    return connection(resource).runner(resource.address().kind());
+  }
+
+  /** Reports what only the accounts can reveal. */
+  public void check(CompiledBundle compiled) {
+    // A faulty bundle's payloads are not worth asking about.
+    boolean sound = !session.diagnostics().hasErrors();
+    for (String platform : use.withResources()) {
+      session.diagnostics().addAll(connections.apply(platform).check(resolved));
+    }
+    if (sound) {
+      session.diagnostics().addAll(Preflight.ofBundle(compiled, connections));
+    }
   }
 
   public Retrier retrier() {
@@ -88,7 +126,7 @@ public final class Online {
 
   /** Names the server in output and saved plans. The sandbox's port differs each time. */
   public String server() {
-    return session.sandbox() ? "the sandbox" : connection.origin();
+    return session.sandbox() ? "the sandbox" : connections.apply(use.target()).origin();
   }
 
   public void checkBranch() {
@@ -180,14 +218,25 @@ public final class Online {
   /** The bundle as it stands now, lowered, with its state store. */
   public Destination destination() {
     CompiledBundle bundle = session.compile(resolved);
-    Site site = connection.site(bundle);
+    Site site = filePlatform().map(name -> connections.apply(name).site(bundle)).orElse(Site.NONE);
     Map<String, Service> services =
         session.platforms().stream().collect(Collectors.toMap(Platform::name, Platform::service));
     return new Destination(bundle, services, connections, site, stateStore(bundle));
   }
 
+  public boolean sendsFiles() {
+    return filePlatform().isPresent();
+  }
+
+  private Optional<String> filePlatform() {
+    return session.platforms().stream()
+        .filter(each -> use.withResources().contains(each.name()) && each.dialect().takesFiles())
+        .map(Platform::name)
+        .findFirst();
+  }
+
   public boolean keepsStateLocally() {
-    return resolved.tree().textAt("state", "backend").equals(Optional.of("local"));
+    return use.state().equals(PlatformUse.LOCAL);
   }
 
   private StateStore stateStore(CompiledBundle bundle) {
@@ -205,7 +254,10 @@ public final class Online {
     Optional<Match> backend =
         new Match(ValuePath.ROOT, resolved.tree())
             .get("state", "backend")
-            .filter(written -> !written.text().equals(bundle.platform()));
+            .filter(
+                written ->
+                    session.platforms().stream()
+                        .noneMatch(each -> each.name().equals(use.state())));
     if (backend.isPresent()) {
       throw new SheafException(
           Diagnostic.error(
@@ -213,6 +265,32 @@ public final class Online {
               .at(backend.get())
               .fixBy("Use " + bundle.platform() + " or local."));
     }
-    return connection.stateStore(bundle);
+    return connections.apply(use.state()).stateStore(bundle);
+  }
+
+  /** A lookup that nothing answers would be sent as its own text. */
+  private void refuseLookups() {
+    if (use.account().equals(PlatformUse.DEFAULT)) {
+      return;
+    }
+    for (Match resources : Query.find(resolved.tree(), "resources")) {
+      for (Match text : Query.scalars(resources)) {
+        Reference.in(text.text()).stream()
+            .filter(Trees::isVariable)
+            .filter(
+                reference -> resolved.tree().has("variables", reference.path().keyAt(1), "lookup"))
+            .forEach(
+                reference ->
+                    session
+                        .diagnostics()
+                        .add(
+                            Diagnostic.error(
+                                    "variable.lookup",
+                                    reference
+                                        + " is a lookup, and this target uses no Databricks workspace")
+                                .at(text)
+                                .fixBy("give the variable a value in this target")));
+      }
+    }
   }
 }

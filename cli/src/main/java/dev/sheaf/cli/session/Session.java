@@ -257,19 +257,7 @@ public final class Session implements AutoCloseable {
             .thenComparingInt(Span::column);
     Span nowhere = new Span("", 0, 0, 0);
     return diagnostics.all().stream()
-        .map(
-            each ->
-                isFatal(each)
-                    ? new Diagnostic(
-                        Severity.ERROR,
-                        each.code(),
-                        each.summary(),
-                        each.path(),
-                        each.locations(),
-                        each.from(),
-                        each.why(),
-                        each.fix())
-                    : each)
+        .map(each -> isFatal(each) ? each.as(Severity.ERROR) : each)
         .sorted(
             Comparator.comparing(
                 each -> each.locations().stream().findFirst().orElse(nowhere), byPlace))

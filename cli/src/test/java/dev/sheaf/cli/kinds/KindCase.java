@@ -2,7 +2,11 @@ package dev.sheaf.cli.kinds;
 
 import dev.sheaf.cli.support.Checkout;
 import dev.sheaf.cli.support.Cloud;
+import dev.sheaf.cli.support.Imitation;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 
 /** One resource of a kind, with the key {@code it}, and the changes that it can go through. */
 public final class KindCase {
@@ -21,22 +25,21 @@ public final class KindCase {
   }
 
   /**
-   * A request that someone else makes, with {@code {id}} for the object's id.
+   * What someone else does to the object with an id.
    *
    * @param shownAs what the plan then names
-   * @param witness text that the workspace's objects hold until it is reverted
+   * @param witness text that the platform's objects hold until it is reverted
+   * @param replaces whether reverting it needs approval
    */
-  record Drift(String method, String path, String body, String shownAs, String witness) {
-    void applyTo(Cloud cloud, String id) {
-      cloud.call(
-          method,
-          "/api/" + path.replace("{id}", id),
-          body == null ? null : body.replace("{id}", id));
-    }
-  }
+  record Drift(
+      BiConsumer<Imitation, String> change, String shownAs, String witness, boolean replaces) {}
 
   private final String kind;
   private String body;
+  private String settings = "";
+  private String label = "";
+  private final Map<String, String> files = new HashMap<>();
+  boolean definition;
   Optional<Edit> update = Optional.empty();
   Optional<Edit> removal = Optional.empty();
   Optional<Edit> replace = Optional.empty();
@@ -46,7 +49,7 @@ public final class KindCase {
   String loss = "";
   boolean marked = true;
 
-  KindCase(String kind, String body) {
+  public KindCase(String kind, String body) {
     this.kind = kind;
     this.body = body;
   }
@@ -71,7 +74,16 @@ public final class KindCase {
 
   /** The text of the root file, as first deployed. */
   public String bundle() {
-    return "bundle:\n  name: tide\nresources:\n  " + kind + ":\n    it:\n" + body.indent(6);
+    return "bundle:\n  name: tide\nresources:\n  "
+        + kind
+        + ":\n    it:\n"
+        + body.indent(6)
+        + settings;
+  }
+
+  /** The bundle without its resource. */
+  public String emptied() {
+    return "bundle: {name: tide}\n" + settings;
   }
 
   /** The bundle after a change in place, if the kind has one. */
@@ -91,6 +103,7 @@ public final class KindCase {
 
   /** Writes {@link #bundle} and the files that it names. */
   public Checkout writeTo(Checkout checkout) {
+    files.forEach(checkout::write);
     return checkout
         .write("src/step.py", Checkout.NOTEBOOK)
         .write("app/app.py", "print('serving')\n")
@@ -100,44 +113,88 @@ public final class KindCase {
 
   @Override
   public String toString() {
-    return kind;
+    return (kind + " " + label).strip();
   }
 
-  KindCase updating(String old, String replacement) {
+  /** Adds top-level keys, such as the platform and its settings. */
+  public KindCase with(String yaml) {
+    settings += yaml.indent(0);
+    return this;
+  }
+
+  public KindCase withFile(String name, String content) {
+    files.put(name, content);
+    return this;
+  }
+
+  /** Tells it from another case of the same kind. */
+  public KindCase labelled(String text) {
+    label = text;
+    return this;
+  }
+
+  /** It is only kept in the state, until {@code run} sends it. */
+  public KindCase onlyDefined() {
+    definition = true;
+    return this;
+  }
+
+  public KindCase updating(String old, String replacement) {
     return updating(old, replacement, replacement);
   }
 
-  KindCase updating(String old, String replacement, String witness) {
+  public KindCase updating(String old, String replacement, String witness) {
     update = Optional.of(new Edit(old, replacement, witness));
     return this;
   }
 
-  KindCase removing(String line, String witness) {
+  public KindCase removing(String line, String witness) {
     removal = Optional.of(new Edit(line, "", witness));
     return this;
   }
 
-  KindCase replacing(String old, String replacement) {
-    replace = Optional.of(new Edit(old, replacement, replacement));
+  public KindCase replacing(String old, String replacement) {
+    return replacing(old, replacement, replacement);
+  }
+
+  public KindCase replacing(String old, String replacement, String witness) {
+    replace = Optional.of(new Edit(old, replacement, witness));
     return this;
   }
 
+  /** A Databricks request, with {@code {id}} for the object's id. */
   KindCase drifting(String request, String json, String shownAs) {
     return drifting(request, json, shownAs, "stray");
   }
 
   KindCase drifting(String request, String json, String shownAs, String witness) {
     String[] words = request.split(" ", 2);
-    drift = new Drift(words[0], words[1], json, shownAs, witness);
+    return drifting(
+        (Cloud cloud, String id) ->
+            cloud.call(
+                words[0],
+                "/api/" + words[1].replace("{id}", id),
+                json == null ? null : json.replace("{id}", id)),
+        shownAs,
+        witness,
+        false);
+  }
+
+  /** See {@link Drift}. The change takes the platform and the object's id. */
+  @SuppressWarnings("unchecked")
+  public <P extends Imitation> KindCase drifting(
+      BiConsumer<P, String> change, String shownAs, String witness, boolean replaces) {
+    drift =
+        new Drift((platform, id) -> change.accept((P) platform, id), shownAs, witness, replaces);
     return this;
   }
 
-  KindCase losing(String what) {
+  public KindCase losing(String what) {
     loss = what;
     return this;
   }
 
-  KindCase unmarked() {
+  public KindCase unmarked() {
     marked = false;
     return this;
   }

@@ -205,6 +205,17 @@ public final class Checkout {
     return sheaf("deploy").ok();
   }
 
+  /**
+   * Deploys, and checks that everything read back as it was sent and that nothing is left to do.
+   */
+  public Ran settle(String... flags) {
+    Ran ran =
+        sheaf(Stream.concat(Stream.of("deploy"), Stream.of(flags)).toArray(String[]::new)).ok();
+    assertThat(ran.all()).doesNotContain("apply.altered", "apply.kept");
+    converged();
+    return ran;
+  }
+
   /** Fails unless the plan is empty. */
   public Checkout converged(String... args) {
     sheaf(

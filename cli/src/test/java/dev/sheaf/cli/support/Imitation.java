@@ -20,4 +20,9 @@ public interface Imitation extends AutoCloseable {
 
   @Override
   void close();
+
+  /** Whether a request changes anything. Signing in does not. */
+  default boolean isWrite(Request request) {
+    return !request.method().equals("GET") && !request.method().equals("HEAD");
+  }
 }

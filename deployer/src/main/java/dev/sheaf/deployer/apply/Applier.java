@@ -93,6 +93,7 @@ public final class Applier {
           .filter(
               subject ->
                   !step.address().isAttachment()
+                      && !subject.rules().isDefinition(step.wanted())
                       && Payload.named(subject.rules(), step.wanted(), step.unknown()))
           .ifPresent(
               subject ->

@@ -23,6 +23,7 @@ import dev.sheaf.model.Diagnostic;
 import dev.sheaf.model.Json;
 import dev.sheaf.model.Match;
 import dev.sheaf.model.SheafException;
+import dev.sheaf.model.deploy.Definitions;
 import dev.sheaf.model.deploy.FieldPath;
 import dev.sheaf.model.deploy.Live;
 import dev.sheaf.model.deploy.Resource;
@@ -86,7 +87,7 @@ final class StepRunner {
 
   private Result remove(Step step) {
     Entry entry = step.entry().orElseThrow();
-    if (step.action() == Action.DELETE) {
+    if (step.action() == Action.DELETE && !Definitions.isId(entry.id())) {
       guard.confirm();
       destination.subject(entry).client().delete(entry.id(), entry.sent());
     }
@@ -148,6 +149,9 @@ final class StepRunner {
   }
 
   private Result create(Step step, Subject subject, Payload payload, Judge judge) {
+    if (judge.isDefinition()) {
+      return define(step, subject, payload, judge, Definitions.idOf(step.address()));
+    }
     String id;
     if (step.address().isAttachment()) {
       id =
@@ -174,6 +178,9 @@ final class StepRunner {
 
   private Result update(Step step, Subject subject, Payload payload, Judge judge, Observed live) {
     Entry before = step.entry().orElseThrow();
+    if (judge.isDefinition()) {
+      return define(step, subject, payload, judge, before.id());
+    }
     if (step.action() == Action.RENAME) {
       new Creation(subject, journal, guard, retrier)
           .intend(intentOf(step, subject, judge.wanted()), payload.json());
@@ -204,6 +211,15 @@ final class StepRunner {
     }
     settle(after);
     return done(step, after, check);
+  }
+
+  private Result define(Step step, Subject subject, Payload payload, Judge judge, String id) {
+    guard.confirm();
+    subject.client().define(subject.stamp(payload.json()));
+    Observed kept = subject.definition(id, payload.json(), subject.mark());
+    current.put(step.address(), kept);
+    settle(judge.written(kept, step.preventDestroy()));
+    return new Result(step.address(), step.action(), Result.Status.DONE, id, List.of());
   }
 
   private Observed readBack(Subject subject, String id) {

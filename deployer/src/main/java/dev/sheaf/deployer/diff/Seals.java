@@ -11,10 +11,14 @@ import dev.sheaf.model.deploy.DeployRules;
 import dev.sheaf.model.deploy.FieldPath;
 import dev.sheaf.model.deploy.Secrets;
 import dev.sheaf.model.deploy.Trait;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /**
@@ -74,17 +78,37 @@ public final class Seals {
             : seal(FieldPath.ROOT, sealed, (path, leaf) -> places.contains(path)));
   }
 
+  /**
+   * The payload with its secrets put back, from another that holds them; empty if one is not there.
+   */
+  public Optional<ObjectNode> unseal(ObjectNode sealed, ObjectNode source) {
+    Map<String, JsonNode> known = new HashMap<>();
+    differ
+        .leaves(FieldPath.ROOT, source)
+        .values()
+        .forEach(leaf -> known.put(digest(leaf.asText()), leaf));
+    return known.keySet().containsAll(digestsIn(sealed))
+        ? Optional.of(
+            (ObjectNode) replaceSealed(sealed, leaf -> known.getOrDefault(leaf.asText(), leaf)))
+        : Optional.empty();
+  }
+
   /** A copy for people to read. */
   public static JsonNode mask(JsonNode sealed) {
+    return replaceSealed(sealed, leaf -> TextNode.valueOf(Secrets.MASK));
+  }
+
+  private static JsonNode replaceSealed(JsonNode sealed, UnaryOperator<JsonNode> change) {
     if (sealed.isObject()) {
-      ObjectNode masked = Json.object();
-      sealed.properties().forEach(field -> masked.set(field.getKey(), mask(field.getValue())));
-      return masked;
+      ObjectNode copy = Json.object();
+      sealed.forEachEntry((name, field) -> copy.set(name, replaceSealed(field, change)));
+      return copy;
     }
     if (sealed.isArray()) {
-      return Json.array().addAll(sealed.valueStream().map(Seals::mask).toList());
+      return Json.array()
+          .addAll(sealed.valueStream().map(item -> replaceSealed(item, change)).toList());
     }
-    return isSealed(sealed) ? TextNode.valueOf(Secrets.MASK) : sealed;
+    return isSealed(sealed) ? change.apply(sealed) : sealed;
   }
 
   /** A copy without its secrets, for a reader that would take a digest for the value. */

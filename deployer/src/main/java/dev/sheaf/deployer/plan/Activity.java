@@ -4,6 +4,7 @@ import dev.sheaf.deployer.calls.Workers;
 import dev.sheaf.deployer.state.State;
 import dev.sheaf.model.Address;
 import dev.sheaf.model.deploy.ApiException;
+import dev.sheaf.model.deploy.Definitions;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
@@ -14,7 +15,7 @@ public final class Activity {
   public static List<Address> running(Destination destination, State state) {
     List<Address> running = new CopyOnWriteArrayList<>();
     Workers.forEach(
-        state.entries().values(),
+        state.entries().values().stream().filter(entry -> !Definitions.isId(entry.id())).toList(),
         entry -> {
           if (ApiException.unless(
                   ApiException.Failure.GONE,

@@ -59,7 +59,7 @@ public record Destination(
   }
 
   /** Seals for one object, which so far know only the bundle's own secrets. */
-  Seals seals(Subject subject, State state) {
+  public Seals seals(Subject subject, State state) {
     return new Seals(subject.rules(), state.identity().salt(), bundle.resolved().secrets());
   }
 

@@ -36,6 +36,9 @@ final class Finder {
   }
 
   List<Observed> namesakes(Subject subject, ObjectNode payload) {
+    if (subject.rules().isDefinition(payload)) {
+      return List.of();
+    }
     Listing listing = listings.get(subject.address().kind());
     return listing == null
         ? subject.namesakes(payload)

@@ -9,6 +9,7 @@ import dev.sheaf.deployer.state.Entry;
 import dev.sheaf.deployer.state.State;
 import dev.sheaf.model.Address;
 import dev.sheaf.model.Json;
+import dev.sheaf.model.deploy.Definitions;
 import dev.sheaf.model.deploy.FieldPath;
 import dev.sheaf.model.deploy.Resource;
 import java.util.ArrayList;
@@ -19,6 +20,8 @@ import java.util.stream.Stream;
 
 /** Decides the step for one resource of the bundle. It makes no calls. */
 public final class Judge {
+  private static final String KEPT = "it is kept in the state; only `sheaf run` starts it";
+
   private final Subject subject;
   private final Resource resource;
   private final Payload payload;
@@ -90,6 +93,11 @@ public final class Judge {
 
   /** The step for an object that does not exist. It may once have. */
   Step create(Optional<Entry> vanished) {
+    boolean lost = vanished.filter(entry -> !Definitions.isId(entry.id())).isPresent();
+    List<String> remarks = new ArrayList<>();
+    note(remarks, lost, "it no longer exists");
+    note(remarks, !lost && vanished.isPresent(), "until now it was only kept in the state");
+    note(remarks, isDefinition(), KEPT);
     return new Step(
         subject.address(),
         Action.CREATE,
@@ -99,9 +107,9 @@ public final class Judge {
         Json.object(),
         payload.unknown(),
         List.of(),
-        vanished.isPresent() ? List.of("it no longer exists") : List.of(),
+        remarks,
         "",
-        vanished.isPresent());
+        lost);
   }
 
   /**
@@ -111,12 +119,9 @@ public final class Judge {
    */
   public Step converge(Entry entry, Observed live, Optional<Address> container) {
     Comparison comparison = compare(entry, live);
-    List<Change> changes = comparison.changes();
-    Change.Effect effect =
-        changes.stream()
-            .map(Change::effect)
-            .max(Comparator.naturalOrder())
-            .orElse(Change.Effect.NONE);
+    List<Change> changes =
+        Definitions.isId(entry.id()) ? inPlace(comparison.changes()) : comparison.changes();
+
     List<String> remarks = new ArrayList<>();
     boolean markDrifted = !live.mark().equals(entry.markReadBack());
     boolean markMoved = markDrifted || !entry.mark().equals(subject.mark());
@@ -126,12 +131,16 @@ public final class Judge {
             && subject.rules().interruption().isEmpty();
     boolean unfinished = entry.condition() == Entry.Condition.UNFINISHED;
     Action action =
-        switch (effect) {
+        switch (strongest(changes)) {
           case REPLACE -> Action.RECREATE;
           case RENAME -> Action.RENAME;
           case UPDATE -> Action.UPDATE;
           case NONE -> markDue || unfinished ? Action.UPDATE : Action.SKIP;
         };
+    if (isDefinition() && !Definitions.isId(entry.id())) {
+      action = Action.RECREATE;
+      remarks.add("from now on " + KEPT);
+    }
     if (container.isPresent()) {
       action = Action.RECREATE;
       remarks.add("it is deleted along with " + container.get());
@@ -226,6 +235,33 @@ public final class Judge {
                       "",
                       changes.stream().anyMatch(Change::drifted)));
             });
+  }
+
+  public boolean isDefinition() {
+    return subject.rules().isDefinition(payload.json());
+  }
+
+  private static Change.Effect strongest(List<Change> changes) {
+    return changes.stream()
+        .map(Change::effect)
+        .max(Comparator.naturalOrder())
+        .orElse(Change.Effect.NONE);
+  }
+
+  /** Nothing in a definition forces a replace. */
+  private static List<Change> inPlace(List<Change> changes) {
+    return changes.stream()
+        .map(
+            change ->
+                new Change(
+                    change.path(),
+                    change.sent(),
+                    change.wanted(),
+                    change.live(),
+                    true,
+                    false,
+                    Change.Effect.UPDATE))
+        .toList();
   }
 
   private static void note(List<String> remarks, boolean applies, String remark) {

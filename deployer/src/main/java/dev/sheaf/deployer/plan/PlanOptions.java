@@ -36,7 +36,7 @@ public record PlanOptions(
       return this == SYNC || this == FULL_SYNC;
     }
 
-    boolean changesResources() {
+    public boolean changesResources() {
       return this == DEPLOY || this == DESTROY;
     }
   }

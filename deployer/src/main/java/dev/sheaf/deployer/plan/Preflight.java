@@ -8,7 +8,6 @@ import dev.sheaf.model.deploy.Resource;
 import dev.sheaf.model.deploy.Secrets;
 import dev.sheaf.model.deploy.Write;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -45,9 +44,9 @@ public final class Preflight {
     return ask(writes, connections);
   }
 
-  static List<Diagnostic> of(Collection<Step> steps, Function<String, Connection> connections) {
+  public static List<Diagnostic> of(Plan plan, Function<String, Connection> connections) {
     Map<String, List<Write>> writes = new TreeMap<>();
-    for (Step step : steps) {
+    for (Step step : plan.steps()) {
       Write.Verb verb = VERBS.get(step.action());
       if (verb != null) {
         String platform =

@@ -11,6 +11,7 @@ import dev.sheaf.model.Address;
 import dev.sheaf.model.Diagnostic;
 import dev.sheaf.model.Json;
 import dev.sheaf.model.Spelling;
+import dev.sheaf.model.deploy.Definitions;
 import dev.sheaf.model.deploy.OwnerMark;
 import dev.sheaf.model.deploy.Resource;
 import java.util.ArrayList;
@@ -50,7 +51,7 @@ record Removals(Destination destination, Survey survey, boolean otherOwner, bool
     if (takenOver(subject, entry, live)) {
       return forget(entry, "it now belongs to another deployment");
     }
-    String loss = subject.rules().loss(entry.sent());
+    String loss = Definitions.isId(entry.id()) ? "" : subject.rules().loss(entry.sent());
     List<String> remarks = new ArrayList<>();
     if (entry.condition() == Entry.Condition.STRAY) {
       remarks.add("it is not in the bundle, and the state has no sure record that it is ours");

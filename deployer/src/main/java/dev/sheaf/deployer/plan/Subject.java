@@ -3,6 +3,7 @@ package dev.sheaf.deployer.plan;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.deployer.state.Entry;
 import dev.sheaf.model.Address;
+import dev.sheaf.model.deploy.Definitions;
 import dev.sheaf.model.deploy.DeployRules;
 import dev.sheaf.model.deploy.Live;
 import dev.sheaf.model.deploy.OwnerMark;
@@ -28,6 +29,18 @@ public record Subject(
     return client.read(id).map(this::observe);
   }
 
+  /** The entry's object as it is now. A definition is whatever the state says. */
+  public Optional<Observed> read(Entry entry) {
+    return Definitions.isId(entry.id())
+        ? Optional.of(definition(entry.id(), entry.sent(), entry.markReadBack()))
+        : read(entry.id()).filter(live -> isRecorded(entry, live));
+  }
+
+  /** A payload that is only kept in the state, standing in for a live object. */
+  public Observed definition(String id, ObjectNode payload, String mark) {
+    return new Observed(new Live(id, stamp(payload), payload), payload, mark);
+  }
+
   public Observed observe(Live live) {
     ObjectNode fields = live.fields().deepCopy();
     return new Observed(live, fields, rules.markSlot().map(slot -> slot.take(fields)).orElse(""));
@@ -50,7 +63,7 @@ public record Subject(
   /**
    * Whether this is the entry's object. Where the id is a name, another may have taken it since.
    */
-  public boolean isRecorded(Entry entry, Observed live) {
+  private boolean isRecorded(Entry entry, Observed live) {
     String birth = rules.birthOf(live.live());
     boolean forAnotherAddress =
         !live.mark().equals(entry.markReadBack())

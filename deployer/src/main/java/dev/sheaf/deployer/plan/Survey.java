@@ -9,6 +9,7 @@ import dev.sheaf.model.Address;
 import dev.sheaf.model.Diagnostic;
 import dev.sheaf.model.Json;
 import dev.sheaf.model.SheafException;
+import dev.sheaf.model.deploy.Definitions;
 import dev.sheaf.model.deploy.OwnerMark;
 import dev.sheaf.model.deploy.PeerState;
 import dev.sheaf.model.deploy.Resource;
@@ -141,10 +142,18 @@ final class Survey {
           entry.address(),
           () ->
               subject
-                  .read(entry.id())
-                  .filter(live -> subject.isRecorded(entry, live))
+                  .read(entry)
+                  .filter(live -> !outgrown(subject, entry))
                   .ifPresent(live -> hold(entry.address(), live)));
     }
+  }
+
+  /** Whether a definition is to become an object on the platform. */
+  private boolean outgrown(Subject subject, Entry entry) {
+    Resource resource = resources.get(entry.address());
+    return Definitions.isId(entry.id())
+        && resource != null
+        && !subject.rules().isDefinition(Json.of(resource.payload()));
   }
 
   private void bind(Address address, String id) {

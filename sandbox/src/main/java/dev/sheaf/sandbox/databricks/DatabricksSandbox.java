@@ -5,6 +5,7 @@ import dev.sheaf.sandbox.Refusal;
 import dev.sheaf.sandbox.Reply;
 import dev.sheaf.sandbox.Request;
 import dev.sheaf.sandbox.Routes;
+import dev.sheaf.sandbox.Sandbox;
 import dev.sheaf.sandbox.SandboxServer;
 import dev.sheaf.sandbox.Store;
 import dev.sheaf.sandbox.TaskOutcome;
@@ -14,7 +15,7 @@ import java.util.Set;
 import java.util.function.Function;
 
 /** A running imitation of one Databricks workspace, with one user. */
-public final class DatabricksSandbox implements AutoCloseable {
+public final class DatabricksSandbox implements Sandbox {
   /** Fake credentials for OAuth machine-to-machine. */
   public static final String CLIENT_ID = "sandbox-client";
 
@@ -58,11 +59,13 @@ public final class DatabricksSandbox implements AutoCloseable {
     return new DatabricksSandbox(Store.persistent(folder, "databricks", secrets), userName, false);
   }
 
+  @Override
   public SandboxServer server() {
     return server;
   }
 
   /** The only bearer token that the sandbox accepts. */
+  @Override
   public String token() {
     return Identity.TOKEN;
   }
@@ -98,6 +101,7 @@ public final class DatabricksSandbox implements AutoCloseable {
    *
    * @throws IllegalArgumentException if bundles have no such lookup
    */
+  @Override
   public void assumeExists(String lookupType, String name) {
     workspace.standIns().assume(lookupType, name);
   }

@@ -47,6 +47,11 @@ public record JobRunner(Api api) implements Runner {
   }
 
   @Override
+  public boolean submits() {
+    return true;
+  }
+
+  @Override
   public Run submit(CompiledBundle bundle, Resource resource, ObjectNode payload, Options options) {
     ObjectNode body = OneOffBody.of(bundle, resource, payload, options);
     RunFolder folder = new RunFolder(new RemoteFiles(api), bundle, options.progress());
