@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
   private static final JavaClasses CLASSES =
       new ClassFileImporter()
-          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .withImportOption(location -> !location.contains("/test-classes/"))
           .importPackages("dev.sheaf");
 
   @Test
@@ -83,13 +83,10 @@ class ArchitectureTest {
   }
 
   @Test
-  void onlySigningInUsesTheSdk() {
+  void onlyAClientUsesItsSdk() {
     ArchRuleDefinition.noClasses()
         .that()
-        .resideOutsideOfPackage("dev.sheaf.databricks.client")
-        .should()
-        .dependOnClassesThat()
-        .resideInAPackage("com.databricks..")
+        .resideOutsideOfPackage("dev.sheaf.*.client").should().dependOnClassesThat().resideInAnyPackage("com.databricks..", "com.azure..")
         .check(CLASSES);
   }
 

@@ -30,6 +30,7 @@ public final class DeployRules {
   private final Map<String, String> followed;
   private final String birthField;
   private final String interruption;
+  private final boolean fixedMark;
   private final Predicate<JsonNode> definitions;
 
   private DeployRules(Builder builder) {
@@ -44,6 +45,7 @@ public final class DeployRules {
     followed = Map.copyOf(builder.followed);
     birthField = builder.birthField;
     interruption = builder.interruption;
+    fixedMark = builder.fixedMark;
     definitions = builder.definitions;
   }
 
@@ -128,6 +130,11 @@ public final class DeployRules {
     return birthField.isEmpty() ? "" : live.outputs().path(birthField).asText("");
   }
 
+  /** Whether an update is worth making only to write the owner mark. */
+  public boolean rewritesMark() {
+    return !fixedMark && interruption.isEmpty();
+  }
+
   /** What an update disturbs; empty text for nothing. */
   public String interruption() {
     return interruption;
@@ -155,6 +162,7 @@ public final class DeployRules {
     private String birthField = "";
 
     private String interruption = "";
+    private boolean fixedMark;
     private Predicate<JsonNode> definitions = payload -> false;
 
     private Builder() {}
@@ -234,6 +242,12 @@ public final class DeployRules {
     /** Which payloads would start a run if they were sent, and so are kept in the state instead. */
     public Builder onlyDefinedIf(Predicate<JsonNode> test) {
       definitions = test;
+      return this;
+    }
+
+    /** Only a create can write the mark. */
+    public Builder markIsFixed() {
+      fixedMark = true;
       return this;
     }
 

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.model.CommaList;
 import dev.sheaf.model.Diagnostic;
 import dev.sheaf.model.SheafException;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +32,21 @@ public interface Runner {
       return flags.getOrDefault(flag, List.of()).stream()
           .flatMap(value -> CommaList.fields(value).stream())
           .toList();
+    }
+
+    /** The values from {@code --params}, and from the {@link #namedArguments}. */
+public Map<String, String> parameters() { Map<String, String> all = pairs("params"); all.putAll(namedArguments()); return all; }
+
+/** The arguments, read as {@code --name value}. */
+public Map<String, String> namedArguments() { Map<String, String> named = new LinkedHashMap<>();
+      for (Iterator<String> words = arguments.iterator(); words.hasNext(); ) {
+        String[] parts = words.next().split("=", 2);
+        if (!parts[0].startsWith("--") || (parts.length == 1 && !words.hasNext())) {
+          throw new SheafException("usage", "this job takes its arguments as --name value, not " + parts[0]);
+        }
+        named.put(parts[0].substring(2), parts.length == 2 ? parts[1] : words.next());
+      }
+      return named;
     }
 
     /** The values of a flag that takes {@code a=1,b=2}. */

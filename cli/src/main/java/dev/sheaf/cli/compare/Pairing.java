@@ -91,9 +91,7 @@ final class Pairing {
 
   private Step step(
       Address address, Resource either, Optional<Resource> was, Optional<Resource> now) {
-    Optional<DeployRules> known =
-        Optional.ofNullable(services.get(either.platform()))
-            .flatMap(service -> service.rules(address));
+    Optional<DeployRules> known = rulesOf(either.platform(), address);
     DeployRules rules = known.orElse(NO_RULES);
     Payload none = new Payload(Json.object(), List.of(), Set.of());
     Payload from =
@@ -110,9 +108,10 @@ final class Pairing {
             ? new Comparison(rules, sent, sent, wanted, sent)
                 .changes().stream().map(change -> following(change, either, rules)).toList()
             : List.of();
-    List<String> remarks = new ArrayList<>();
-    Action action =
-        was.isEmpty() ? Action.CREATE : now.isPresent() ? action(changes) : Action.DELETE;
+    boolean defined = was.isPresent() && rules.isDefinition(sent);
+changes = defined ? changes.stream().map(Change::inPlace).toList() : changes;
+List<String> remarks = new ArrayList<>();
+Action action = was.isEmpty() ? Action.CREATE : now.isPresent() ? action(changes, defined, rules.isDefinition(wanted)) : Action.DELETE;
     if (action == Action.DELETE && address.isAttachment()) {
       action = Action.FORGET;
       remarks.add("no longer managed; nothing is revoked");
@@ -144,15 +143,15 @@ final class Pairing {
         Set.of(),
         changes,
         remarks,
-        action.destroys() ? rules.loss(sent) : "",
+        action.destroys() && !defined ? rules.loss(sent) : "",
         false);
   }
 
-  private static Action action(List<Change> changes) {
-    return switch (changes.stream()
-        .map(Change::effect)
-        .max(Comparator.naturalOrder())
-        .orElse(Change.Effect.NONE)) {
+  private Optional<DeployRules> rulesOf(String platform, Address address) { return Optional.ofNullable(services.get(platform)).flatMap(service -> service.rules(address)); }
+
+private static Action action(List<Change> changes, boolean wasDefinition, boolean isDefinition) {
+if (wasDefinition != isDefinition) { return wasDefinition ? Action.CREATE : Action.RECREATE; }
+    return switch (Change.strongest(changes)) {
       case REPLACE -> Action.RECREATE;
       case RENAME -> Action.RENAME;
       case UPDATE -> Action.UPDATE;

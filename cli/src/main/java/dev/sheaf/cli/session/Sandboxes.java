@@ -1,4 +1,5 @@
 package dev.sheaf.cli.session;
+import dev.sheaf.sandbox.azure.AzureSandbox;
 
 import dev.sheaf.cli.console.Line;
 import dev.sheaf.cli.console.Style;
@@ -28,7 +29,7 @@ final class Sandboxes {
   private record Imitated(String title, String place, Starter starter) {}
 
   private static final Map<String, Imitated> BY_PLATFORM =
-      Map.of("databricks", new Imitated("Databricks", "workspace", DatabricksSandbox::persistent));
+      Map.of("databricks", new Imitated("Databricks", "workspace", DatabricksSandbox::persistent), "azure_ml", new Imitated("Azure ML", "workspace", AzureSandbox::persistent));
 
   private Sandboxes() {}
 

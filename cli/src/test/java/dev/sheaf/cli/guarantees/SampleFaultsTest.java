@@ -1,5 +1,11 @@
 package dev.sheaf.cli.guarantees;
 
+import dev.sheaf.cli.support.AzureCloud;
+
+import dev.sheaf.cli.support.Imitation;
+import java.util.Map;
+import java.util.function.Supplier;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sheaf.cli.support.Checkout;
@@ -20,7 +26,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 @Execution(ExecutionMode.CONCURRENT)
 class SampleFaultsTest {
-  @TempDir Path scratch;
+  private static final Map<String, Supplier<Imitation>> PLATFORMS = Map.of("azure-ml", AzureCloud::new);
+
+@TempDir Path scratch;
 
   static Stream<Arguments> samples() throws IOException {
     try (Stream<Path> folders = Files.list(Checkout.PROJECT.resolve("samples"))) {
@@ -40,13 +48,12 @@ class SampleFaultsTest {
   void aFirstDeploySurvivesAFaultAtEveryRequest(String sample, Faults.Fault fault) {
     Faults faults =
         new Faults(
-            Cloud::new,
-            scratch,
-            checkout -> checkout.sample(sample),
-            (platform, request) -> true,
+            PLATFORMS.getOrDefault(sample, Cloud::new), scratch, checkout -> checkout.sample(sample),
+// A kill at a read leaves what a kill after the write before it does.
+(platform, request) -> !fault.kills() || platform.isWrite(request),
             List.of("deploy", "-t", "prod"));
 
-    assertThat(faults.strike(fault)).isGreaterThan(20);
+    assertThat(faults.strike(fault)).isGreaterThan(fault.kills() ? 5 : 20);
   }
 
   @ParameterizedTest

@@ -122,7 +122,7 @@ public abstract class LifecycleTest<P extends Imitation> {
 
   private void create(KindCase kind) {
     settle();
-    assertThat(writesOf(checkout::deploy)).allMatch(this::isLock);
+    assertThat(platform.writeRequestsOf(checkout::deploy)).allMatch(this::isLock);
     JsonNode summary =
         checkout.sheaf("summary", "-o", "json").ok().json().at("/resources/" + kind.kind() + "/it");
     if (kind.definition) {
@@ -169,7 +169,7 @@ public abstract class LifecycleTest<P extends Imitation> {
   /** A definition shows only in what a run of it sends. */
   private String witnessed(KindCase kind) {
     return kind.definition
-        ? writesOf(() -> checkout.sheaf("run", "it", "--no-wait").ok()).stream()
+        ? platform.writeRequestsOf(() -> checkout.sheaf("run", "it", "--no-wait").ok()).stream()
             .map(request -> request.json().toString())
             .collect(Collectors.joining())
         : evidence(kind);
@@ -180,7 +180,7 @@ public abstract class LifecycleTest<P extends Imitation> {
     assertThat(checkout.sheaf("plan").ok().out()).containsPattern("recreate +" + kind.address());
     if (kind.losesData()) {
       assertThat(
-              writesOf(
+              platform.writeRequestsOf(
                   () ->
                       assertThat(checkout.sheaf("deploy").failed().all())
                           .contains(kind.loss, "--auto-approve")))
@@ -198,20 +198,9 @@ public abstract class LifecycleTest<P extends Imitation> {
   }
 
   private List<Request> deletes(Runnable work) {
-    return writesOf(work).stream()
+    return platform.writeRequestsOf(work).stream()
         .filter(request -> !platform.isBookkeeping(request) && isDelete(request))
         .toList();
   }
 
-  private List<Request> writesOf(Runnable work) {
-    List<Request> seen = new CopyOnWriteArrayList<>();
-    platform.intercept(
-        (request, service) -> {
-          seen.add(request);
-          return service.get();
-        });
-    work.run();
-    platform.intercept(Interceptor.NONE);
-    return seen.stream().filter(platform::isWrite).toList();
-  }
 }

@@ -48,7 +48,9 @@ public record Faults(
       this.fatal = fatal;
     }
 
-    /** Fails the request with this number, counted from 0 among those picked. */
+    public boolean kills() { return fatal; }
+
+/** Fails the request with this number, counted from 0 among those picked. */
     public Interceptor at(int number, Predicate<Request> picked, AtomicBoolean struck) {
       AtomicInteger seen = new AtomicInteger();
       return (request, service) -> {

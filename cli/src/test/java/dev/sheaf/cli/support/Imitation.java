@@ -1,5 +1,7 @@
 package dev.sheaf.cli.support;
 
+import java.util.concurrent.CopyOnWriteArrayList;
+
 import dev.sheaf.sandbox.Interceptor;
 import dev.sheaf.sandbox.Request;
 import java.util.List;
@@ -25,4 +27,14 @@ public interface Imitation extends AutoCloseable {
   default boolean isWrite(Request request) {
     return !request.method().equals("GET") && !request.method().equals("HEAD");
   }
+
+
+/** The writes that {@code work} makes. It replaces any interceptor. */
+default List<Request> writeRequestsOf(Runnable work) {
+ List<Request> seen = new CopyOnWriteArrayList<>();
+ intercept((request, service) -> { seen.add(request); return service.get(); });
+ work.run();
+ intercept(Interceptor.NONE);
+ return seen.stream().filter(this::isWrite).toList();
+}
 }

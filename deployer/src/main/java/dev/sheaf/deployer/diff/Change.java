@@ -1,5 +1,8 @@
 package dev.sheaf.deployer.diff;
 
+import java.util.Comparator;
+import java.util.List;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sheaf.model.deploy.FieldPath;
 
@@ -28,4 +31,10 @@ public record Change(
     RENAME,
     REPLACE
   }
+
+
+public static Effect strongest(List<Change> changes) { return changes.stream().map(Change::effect).max(Comparator.naturalOrder()).orElse(Effect.NONE); }
+
+/** The change to a definition, in which nothing forces a replace. */
+public Change inPlace() { return new Change(path, sent, wanted, live, edited, drifted, Effect.UPDATE); }
 }

@@ -120,7 +120,7 @@ public final class Judge {
   public Step converge(Entry entry, Observed live, Optional<Address> container) {
     Comparison comparison = compare(entry, live);
     List<Change> changes =
-        Definitions.isId(entry.id()) ? inPlace(comparison.changes()) : comparison.changes();
+        Definitions.isId(entry.id()) ? comparison.changes().stream().map(Change::inPlace).toList() : comparison.changes();
 
     List<String> remarks = new ArrayList<>();
     boolean markDrifted = !live.mark().equals(entry.markReadBack());
@@ -128,10 +128,10 @@ public final class Judge {
     boolean markDue =
         markMoved
             && !live.mark().equals(subject.mark())
-            && subject.rules().interruption().isEmpty();
+            && subject.rules().rewritesMark();
     boolean unfinished = entry.condition() == Entry.Condition.UNFINISHED;
     Action action =
-        switch (strongest(changes)) {
+        switch (Change.strongest(changes)) {
           case REPLACE -> Action.RECREATE;
           case RENAME -> Action.RENAME;
           case UPDATE -> Action.UPDATE;
@@ -239,29 +239,6 @@ public final class Judge {
 
   public boolean isDefinition() {
     return subject.rules().isDefinition(payload.json());
-  }
-
-  private static Change.Effect strongest(List<Change> changes) {
-    return changes.stream()
-        .map(Change::effect)
-        .max(Comparator.naturalOrder())
-        .orElse(Change.Effect.NONE);
-  }
-
-  /** Nothing in a definition forces a replace. */
-  private static List<Change> inPlace(List<Change> changes) {
-    return changes.stream()
-        .map(
-            change ->
-                new Change(
-                    change.path(),
-                    change.sent(),
-                    change.wanted(),
-                    change.live(),
-                    true,
-                    false,
-                    Change.Effect.UPDATE))
-        .toList();
   }
 
   private static void note(List<String> remarks, boolean applies, String remark) {

@@ -1,5 +1,7 @@
 package dev.sheaf.deployer.plan;
 
+import dev.sheaf.model.deploy.Definitions;
+
 import dev.sheaf.model.Diagnostic;
 import dev.sheaf.model.Json;
 import dev.sheaf.model.deploy.CompiledBundle;
@@ -48,7 +50,8 @@ public final class Preflight {
     Map<String, List<Write>> writes = new TreeMap<>();
     for (Step step : plan.steps()) {
       Write.Verb verb = VERBS.get(step.action());
-      if (verb != null) {
+      boolean onlyInState = verb == Write.Verb.DELETE && Definitions.isId(step.entry().orElseThrow().id());
+if (verb != null && !onlyInState) {
         String platform =
             step.resource()
                 .map(Resource::platform)

@@ -5,6 +5,8 @@ import dev.sheaf.azureml.arm.WorkspaceId;
 import dev.sheaf.azureml.assets.AssetKinds;
 import dev.sheaf.azureml.computes.ComputeKinds;
 import dev.sheaf.azureml.jobs.JobKinds;
+import dev.sheaf.azureml.online.AzureWorkspace;
+import dev.sheaf.model.Diagnostic;
 import dev.sheaf.model.Diagnostics;
 import dev.sheaf.model.SheafException;
 import dev.sheaf.model.Value;
@@ -33,7 +35,10 @@ public final class AzureMlPlatform extends NativePlatform<AzureKind> {
   }
 
   @Override
-  protected void checkSettings(Value.Obj bundle, Diagnostics out) {}
+  protected void checkSettings(Value.Obj bundle, Diagnostics out) {
+    out.addAll(Settings.faults(bundle));
+    ComputeKinds.checkNames(bundle, out);
+  }
 
   @Override
   public String root(Value.Obj bundle) {
@@ -42,6 +47,10 @@ public final class AzureMlPlatform extends NativePlatform<AzureKind> {
 
   @Override
   public Connection connect(ConnectionSettings settings) {
-    throw new SheafException("usage.unsupported", "signing in to Azure ML is not supported yet");
+    List<Diagnostic> faults = Settings.faultsAtSignIn(settings.bundle());
+    if (!faults.isEmpty()) {
+      throw new SheafException(faults);
+    }
+    return new AzureWorkspace(settings, byName());
   }
 }

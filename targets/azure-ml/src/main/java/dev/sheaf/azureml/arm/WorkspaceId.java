@@ -2,6 +2,7 @@ package dev.sheaf.azureml.arm;
 
 import dev.sheaf.model.Value;
 import dev.sheaf.model.compile.Trees;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -29,5 +30,15 @@ public record WorkspaceId(String subscription, String resourceGroup, String name
         + "/workspaces/"
         + name
         + Stream.of(segments).map(segment -> "/" + segment).collect(Collectors.joining());
+  }
+
+  /** The ARM id for a name or an id in a collection; empty for an id that leads anywhere else. */
+  public Optional<String> resolve(String collection, String nameOrId) {
+    String prefix = id(collection, "");
+    String name =
+        nameOrId.regionMatches(true, 0, prefix, 0, prefix.length())
+            ? nameOrId.substring(prefix.length())
+            : nameOrId;
+    return name.matches("[^/]+(/versions/[^/]+)?") ? Optional.of(prefix + name) : Optional.empty();
   }
 }

@@ -1,4 +1,4 @@
-/** The assets of a workspace. */
+/** Environments and code, versioned by their content. */
 @NullMarked
 package dev.sheaf.azureml.assets;
 

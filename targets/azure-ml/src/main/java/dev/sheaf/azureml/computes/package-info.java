@@ -1,4 +1,4 @@
-/** The computes of a workspace. */
+/** Compute instances, clusters and attached clusters. */
 @NullMarked
 package dev.sheaf.azureml.computes;
 

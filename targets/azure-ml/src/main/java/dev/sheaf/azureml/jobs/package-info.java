@@ -1,4 +1,4 @@
-/** The jobs of a workspace. */
+/** Command and pipeline jobs, their schedules and their runs. */
 @NullMarked
 package dev.sheaf.azureml.jobs;
 

@@ -1,5 +1,7 @@
 package dev.sheaf.databricks.access;
 
+import dev.sheaf.model.http.Http;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -123,7 +125,7 @@ public record Grants(Api api, String type) implements AttachmentClient {
     return "2.1/unity-catalog/permissions/"
         + type
         + "/"
-        + Call.escape(id.substring(type.length() + 1));
+        + Http.escape(id.substring(type.length() + 1));
   }
 
   private static Set<String> privileges(@Nullable JsonNode entry) {
@@ -140,3 +142,4 @@ public record Grants(Api api, String type) implements AttachmentClient {
         : privilege;
   }
 }
+ 

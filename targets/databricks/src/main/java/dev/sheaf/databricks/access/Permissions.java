@@ -1,5 +1,7 @@
 package dev.sheaf.databricks.access;
 
+import dev.sheaf.model.http.Http;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -56,7 +58,7 @@ public record Permissions(Api api, String type, Function<Live, String> objectId)
 
   @Override
   public String attachedTo(Live parent) {
-    return "/" + type + "/" + Call.escape(objectId.apply(parent));
+    return "/" + type + "/" + Http.escape(objectId.apply(parent));
   }
 
   @Override
@@ -89,3 +91,4 @@ public record Permissions(Api api, String type, Function<Live, String> objectId)
     return live.id();
   }
 }
+ 

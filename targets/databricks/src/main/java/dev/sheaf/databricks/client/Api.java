@@ -1,5 +1,7 @@
 package dev.sheaf.databricks.client;
 
+import dev.sheaf.model.http.Transport;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -33,7 +35,7 @@ public final class Api {
   }
 
   public static Api signIn(ConnectionSettings settings) {
-    Transport transport = new Transport(settings.env(), settings.log());
+    Transport transport = new Transport(settings.env(), settings.log(), "workspace.host or DATABRICKS_HOST");
     return new Api(
         transport,
         settings
@@ -150,3 +152,4 @@ public final class Api {
     return call.repeatable() ? retrier.repeatable(attempt) : retrier.once(attempt);
   }
 }
+ 

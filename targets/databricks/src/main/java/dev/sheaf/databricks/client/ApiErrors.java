@@ -1,5 +1,7 @@
 package dev.sheaf.databricks.client;
 
+import dev.sheaf.model.http.Http;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.sheaf.model.Diagnostic;
@@ -23,12 +25,7 @@ final class ApiErrors {
   private ApiErrors() {}
 
   static ApiException of(HttpResponse<byte[]> response) {
-    JsonNode body;
-    try {
-      body = Json.parse(response.body());
-    } catch (IOException e) {
-      body = MissingNode.getInstance();
-    }
+    JsonNode body = Http.jsonOrMissing(response.body());
     int status = response.statusCode();
     String code = body.path("error_code").isTextual() ? body.path("error_code").asText() : "";
     String message =
@@ -50,15 +47,7 @@ final class ApiErrors {
           diagnostic.fixBy(
               "Check that the host is the workspace's own address, and that the credentials are for it and still valid.");
     }
-    long wait =
-        response
-            .headers()
-            .firstValue("Retry-After")
-            .filter(text -> text.matches("[0-9]{1,9}"))
-            .map(Long::parseLong)
-            .orElse(0L);
-    return new ApiException(
-        sort(status, code, message), status, Duration.ofSeconds(wait), diagnostic);
+    return new ApiException(Http.passing(status).orElseGet(() -> sort(status, code, message)), status, Http.retryAfter(response.headers().firstValue("Retry-After")), diagnostic);
   }
 
   static ApiException garbled(HttpResponse<byte[]> response) {
@@ -78,12 +67,6 @@ final class ApiErrors {
   }
 
   private static ApiException.Failure sort(int status, String code, String message) {
-    if (status == 429) {
-      return ApiException.Failure.THROTTLED;
-    }
-    if (status == 408 || (status >= 500 && status != 501)) {
-      return ApiException.Failure.UNCERTAIN;
-    }
     // A bare 404 is what a proxy sends, and must never make us forget an object.
     boolean notFound = status == 404 && !(code + message).isEmpty() && !NO_SUCH_API.contains(code);
     if (notFound

@@ -1,5 +1,7 @@
 package dev.sheaf.databricks.client;
 
+import dev.sheaf.model.http.Http;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -15,7 +17,7 @@ import java.util.stream.Collectors;
 /**
  * One request, described so that it can be sent again whole.
  *
- * @param path under {@code /api/}, already escaped; see {@link #escape}
+ * @param path under {@code /api/}, already escaped; see {@link Http#escape}
  * @param body gives a fresh body for each attempt
  * @param repeatable whether it does no harm if it arrives twice
  */
@@ -38,11 +40,6 @@ public record Call(
     return of("POST", path).sending(body);
   }
 
-  /** Text as one segment of a path, or one value in a query. */
-  public static String escape(String text) {
-    String escaped = URLEncoder.encode(text, UTF_8).replace("+", "%20");
-    return escaped.matches("\\.+") ? escaped.replace(".", "%2E") : escaped;
-  }
 
   public Call with(String parameter, Object value) {
     Map<String, String> more = new LinkedHashMap<>(query);
@@ -71,10 +68,6 @@ public record Call(
   }
 
   URI on(URI host) {
-    String parameters =
-        query.entrySet().stream()
-            .map(each -> each.getKey() + "=" + escape(each.getValue()))
-            .collect(Collectors.joining("&"));
-    return URI.create(host + "/api/" + path + (parameters.isEmpty() ? "" : "?" + parameters));
+    return URI.create(host + "/api/" + path + Http.query(query));
   }
 }

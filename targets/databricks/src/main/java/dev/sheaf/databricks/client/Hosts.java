@@ -1,5 +1,7 @@
 package dev.sheaf.databricks.client;
 
+import dev.sheaf.model.http.Http;
+
 import dev.sheaf.model.Diagnostic;
 import dev.sheaf.model.Match;
 import dev.sheaf.model.SheafException;
@@ -11,8 +13,6 @@ import java.util.regex.Pattern;
 
 /** Reads workspace addresses, and keeps credentials from going where they should not. */
 final class Hosts {
-  private static final Pattern LOOPBACK =
-      Pattern.compile("localhost|127(\\.[0-9]{1,3}){3}|\\[::1\\]");
 
   private static final Pattern WORKSPACE_ID = Pattern.compile("[?&]o=([0-9]+)");
 
@@ -21,20 +21,14 @@ final class Hosts {
   /** The origin of an address as people paste it: with or without a scheme, a path or a query. */
   static URI parse(String address) {
     URI origin =
-        origin(address)
+        Http.origin(address)
             .orElseThrow(
                 () ->
                     new SheafException(
                         Diagnostic.error(
                                 "auth.host", "the workspace host is not a web address: " + address)
                             .fixBy("Write it like https://example.cloud.databricks.com.")));
-    if (origin.getScheme().equals("http") && !LOOPBACK.matcher(origin.getHost()).matches()) {
-      throw new SheafException(
-          Diagnostic.error(
-                  "auth.insecure", "refusing to send credentials to " + origin + " in clear")
-              .fixBy("Use https."));
-    }
-    return origin;
+    return Http.secure(origin);
   }
 
   /** The workspace id that an address copied from the browser ends with. */
@@ -43,7 +37,7 @@ final class Hosts {
   }
 
   static boolean same(String one, String other) {
-    return origin(one).isPresent() && origin(one).equals(origin(other));
+    return Http.origin(one).isPresent() && Http.origin(one).equals(Http.origin(other));
   }
 
   static SheafException mismatch(
@@ -57,28 +51,4 @@ final class Hosts {
     return new SheafException(declared.map(error::at).orElse(error));
   }
 
-  private static Optional<URI> origin(String address) {
-    try {
-      URI uri =
-          new URI(
-              (address.contains("://") ? "" : "https://")
-                  + address.strip().toLowerCase(Locale.ROOT));
-      return uri.getHost() == null
-              || uri.getPort() > 65_535
-              || uri.getScheme() == null
-              || !uri.getScheme().matches("https?")
-          ? Optional.empty()
-          : Optional.of(
-              new URI(
-                  uri.getScheme(),
-                  null,
-                  uri.getHost(),
-                  uri.getPort() == 443 ? -1 : uri.getPort(),
-                  null,
-                  null,
-                  null));
-    } catch (URISyntaxException e) {
-      return Optional.empty();
-    }
-  }
 }

@@ -1,5 +1,7 @@
 package dev.sheaf.databricks.client;
 
+import dev.sheaf.model.http.Transport;
+
 import com.databricks.sdk.core.http.HttpClient;
 import com.databricks.sdk.core.http.Request;
 import com.databricks.sdk.core.http.Response;
@@ -30,3 +32,4 @@ record SdkTransport(Transport transport) implements HttpClient {
         new ByteArrayInputStream(response.body()));
   }
 }
+ 

@@ -90,7 +90,7 @@ final class RunParameters {
     if (!options.arguments().isEmpty()) {
       String field = argumentField(job);
       if (NAMED.containsValue(field)) {
-        named(options.arguments())
+        options.namedArguments()
             .forEach((name, value) -> body.withObjectProperty(field).put(name, value));
       } else {
         body.withArrayProperty(field).addAll(Json.array(options.arguments()));
@@ -153,16 +153,4 @@ final class RunParameters {
     return fields.iterator().next();
   }
 
-  private static Map<String, String> named(List<String> arguments) {
-    Map<String, String> values = new LinkedHashMap<>();
-    for (Iterator<String> rest = arguments.iterator(); rest.hasNext(); ) {
-      String[] parts = rest.next().split("=", 2);
-      if (!parts[0].startsWith("--") || (parts.length == 1 && !rest.hasNext())) {
-        throw new SheafException(
-            "usage", "this job takes its arguments as --name value, not " + parts[0]);
-      }
-      values.put(parts[0].substring(2), parts.length == 2 ? parts[1] : rest.next());
-    }
-    return values;
-  }
 }

@@ -1,5 +1,7 @@
 package dev.sheaf.databricks.online;
 
+import dev.sheaf.model.http.Http;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.databricks.client.Api;
 import dev.sheaf.databricks.client.Call;
@@ -40,7 +42,7 @@ record AccountChecks(Api api, User user, ResolvedBundle bundle) {
       return Optional.empty();
     }
     String name = parts.group(1) + "." + parts.group(2) + "." + parts.group(3);
-    return api.find(Call.get("2.1/unity-catalog/volumes/" + Call.escape(name))).isPresent()
+    return api.find(Call.get("2.1/unity-catalog/volumes/" + Http.escape(name))).isPresent()
         ? Optional.empty()
         : Optional.of(
             Diagnostic.error("account.volume", "the volume " + name + " does not exist")
@@ -65,7 +67,7 @@ record AccountChecks(Api api, User user, ResolvedBundle bundle) {
                     api.find(
                         Call.get(
                             "2.0/permissions/directories/"
-                                + Call.escape(folder.path("object_id").asText()))))
+                                + Http.escape(folder.path("object_id").asText()))))
             .stream()
             .flatMap(answer -> answer.path("access_control_list").valueStream())
             .flatMap(
@@ -122,3 +124,4 @@ record AccountChecks(Api api, User user, ResolvedBundle bundle) {
             });
   }
 }
+ 

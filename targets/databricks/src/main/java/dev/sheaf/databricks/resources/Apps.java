@@ -1,5 +1,8 @@
 package dev.sheaf.databricks.resources;
 
+import dev.sheaf.model.deploy.Power;
+import dev.sheaf.model.http.Http;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.databricks.client.Api;
@@ -142,7 +145,7 @@ public final class Apps extends PoweredClient {
 
   /** Waits for a deployment to end, and gives it. */
   JsonNode awaitDeployment(String id, String deployment) {
-    Call call = Call.get(BASE + "/" + Call.escape(id) + "/deployments/" + Call.escape(deployment));
+    Call call = Call.get(BASE + "/" + Http.escape(id) + "/deployments/" + Http.escape(deployment));
     return api.retrier()
         .await(
             "the code of " + id + " to be deployed",
@@ -164,3 +167,4 @@ public final class Apps extends PoweredClient {
     }
   }
 }
+ 

@@ -1,5 +1,7 @@
 package dev.sheaf.databricks.resources;
 
+import dev.sheaf.model.http.Http;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.databricks.client.Api;
@@ -63,6 +65,7 @@ final class Dashboards extends InFolder {
   }
 
   private static String publication(String id) {
-    return BASE + "/" + Call.escape(id) + "/" + PUBLISHED;
+    return BASE + "/" + Http.escape(id) + "/" + PUBLISHED;
   }
 }
+ 

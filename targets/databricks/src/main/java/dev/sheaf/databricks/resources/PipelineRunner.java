@@ -1,5 +1,7 @@
 package dev.sheaf.databricks.resources;
 
+import dev.sheaf.model.http.Http;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.databricks.client.Api;
 import dev.sheaf.databricks.client.Call;
@@ -38,7 +40,7 @@ public record PipelineRunner(Api api) implements Runner {
   public Run start(
       Resource resource, Live deployed, Supplier<ObjectNode> payload, Options options) {
     ObjectNode body = request(options);
-    String path = Pipelines.BASE + "/" + Call.escape(deployed.id());
+    String path = Pipelines.BASE + "/" + Http.escape(deployed.id());
     ResourceClient pipelines = Pipelines.KIND.client(api);
     if (options.has("restart") && pipelines.running(deployed.id())) {
       options.progress().accept("stopping the update that is under way");
@@ -82,3 +84,4 @@ public record PipelineRunner(Api api) implements Runner {
     return body;
   }
 }
+ 

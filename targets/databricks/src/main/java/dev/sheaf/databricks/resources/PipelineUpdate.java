@@ -1,5 +1,7 @@
 package dev.sheaf.databricks.resources;
 
+import dev.sheaf.model.http.Http;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sheaf.databricks.client.Api;
 import dev.sheaf.databricks.client.Call;
@@ -30,7 +32,7 @@ record PipelineUpdate(Api api, String pipeline, String id, Consumer<String> prog
 
   @Override
   public String url() {
-    return api.host() + Pipelines.KIND.page(pipeline) + "/updates/" + Call.escape(id);
+    return api.host() + Pipelines.KIND.page(pipeline) + "/updates/" + Http.escape(id);
   }
 
   @Override
@@ -43,7 +45,7 @@ record PipelineUpdate(Api api, String pipeline, String id, Consumer<String> prog
                 PATIENCE,
                 () -> {
                   String now =
-                      api.send(Call.get(path("updates/" + Call.escape(id))))
+                      api.send(Call.get(path("updates/" + Http.escape(id))))
                           .at("/update/state")
                           .asText();
                   if (told.add(now)) {
@@ -94,6 +96,7 @@ record PipelineUpdate(Api api, String pipeline, String id, Consumer<String> prog
   }
 
   private String path(String below) {
-    return Pipelines.BASE + "/" + Call.escape(pipeline) + "/" + below;
+    return Pipelines.BASE + "/" + Http.escape(pipeline) + "/" + below;
   }
 }
+ 

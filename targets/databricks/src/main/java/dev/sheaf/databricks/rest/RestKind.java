@@ -1,5 +1,7 @@
 package dev.sheaf.databricks.rest;
 
+import dev.sheaf.model.http.Http;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.databricks.client.Api;
@@ -176,7 +178,7 @@ public final class RestKind {
 
   /** The path of an object's page, with {@code {id}} in it. */
   public RestKind shownAt(String template) {
-    page = id -> template.replace("{id}", Call.escape(id));
+    page = id -> template.replace("{id}", Http.escape(id));
     return this;
   }
 
@@ -186,7 +188,7 @@ public final class RestKind {
         id ->
             folder
                 + Stream.of(id.split("\\.", -1))
-                    .map(part -> "/" + Call.escape(part))
+                    .map(part -> "/" + Http.escape(part))
                     .collect(Collectors.joining());
     return this;
   }
@@ -236,3 +238,4 @@ public final class RestKind {
     return this;
   }
 }
+ 

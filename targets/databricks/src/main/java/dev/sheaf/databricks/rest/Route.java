@@ -1,5 +1,7 @@
 package dev.sheaf.databricks.rest;
 
+import dev.sheaf.model.http.Http;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.databricks.client.Call;
 import dev.sheaf.model.Json;
@@ -39,10 +41,11 @@ public record Route(String method, String path, Map<String, String> query, Strin
   }
 
   private Call addressed(String id) {
-    Call call = Call.of(method, path.replace(ID, Call.escape(id)));
+    Call call = Call.of(method, path.replace(ID, Http.escape(id)));
     for (Map.Entry<String, String> parameter : query.entrySet()) {
       call = call.with(parameter.getKey(), parameter.getValue().replace(ID, id));
     }
     return call;
   }
 }
+ 

@@ -1,5 +1,7 @@
 package dev.sheaf.databricks.site;
 
+import dev.sheaf.model.http.Http;
+
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.databricks.client.Call;
@@ -41,7 +43,8 @@ record FolderAccess(RemoteFiles files, List<Value> permissions) {
     files
         .api()
         .send(
-            Call.of("PUT", "2.0/permissions/directories/" + Call.escape(id))
+            Call.of("PUT", "2.0/permissions/directories/" + Http.escape(id))
                 .sending(Json.object().<ObjectNode>set("access_control_list", entries())));
   }
 }
+ 

@@ -1,5 +1,7 @@
 package dev.sheaf.databricks.site;
 
+import dev.sheaf.model.http.Http;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -149,6 +151,7 @@ public record RemoteFiles(Api api) {
   }
 
   private static String escape(String path) {
-    return Stream.of(path.split("/")).map(Call::escape).collect(Collectors.joining("/"));
+    return Stream.of(path.split("/")).map(Http::escape).collect(Collectors.joining("/"));
   }
 }
+ 

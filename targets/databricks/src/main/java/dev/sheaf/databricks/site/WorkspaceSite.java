@@ -1,5 +1,7 @@
 package dev.sheaf.databricks.site;
 
+import dev.sheaf.model.http.Http;
+
 import dev.sheaf.databricks.client.Api;
 import dev.sheaf.databricks.client.Call;
 import dev.sheaf.model.Address;
@@ -98,7 +100,7 @@ public final class WorkspaceSite implements Site {
                     .find(
                         Call.get(
                             "2.1/unity-catalog/volumes/"
-                                + Call.escape(
+                                + Http.escape(
                                     volume
                                         .text()
                                         .substring("/Volumes/".length())
@@ -190,3 +192,4 @@ public final class WorkspaceSite implements Site {
     return cli.revision() + ":" + synced.sequence();
   }
 }
+ 

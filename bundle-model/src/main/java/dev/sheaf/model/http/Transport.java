@@ -1,4 +1,4 @@
-package dev.sheaf.databricks.client;
+package dev.sheaf.model.http;
 
 import dev.sheaf.model.Diagnostic;
 import dev.sheaf.model.SheafException;
@@ -25,7 +25,7 @@ import javax.net.ssl.SSLHandshakeException;
  * Sends single HTTP requests, each with a deadline. It follows no redirect: one could lead a token
  * astray.
  */
-final class Transport {
+public final class Transport {
   private static final String TIMEOUT_VARIABLE = "SHEAF_HTTP_TIMEOUT";
   private static final long DEFAULT_SECONDS = 60;
 
@@ -34,9 +34,16 @@ final class Transport {
 
   private final HttpClient client;
   private final long seconds;
+  private final String hostSetting;
   private final Consumer<String> log;
 
-  Transport(Map<String, String> env, Consumer<String> log) {
+  /**
+   * Prepares to send.
+   *
+   * @param hostSetting where the user sets the server's address, for advice
+   */
+  public Transport(Map<String, String> env, Consumer<String> log, String hostSetting) {
+    this.hostSetting = hostSetting;
     String timeout = env.getOrDefault(TIMEOUT_VARIABLE, Long.toString(DEFAULT_SECONDS));
     if (!timeout.matches("[1-9][0-9]{0,5}")) {
       throw new SheafException(
@@ -53,7 +60,7 @@ final class Transport {
   }
 
   /** Any answer is a result; getting none is an {@link ApiException}. */
-  HttpResponse<byte[]> send(HttpRequest request) {
+  public HttpResponse<byte[]> send(HttpRequest request) {
     long started = System.nanoTime();
     long limit =
         seconds
@@ -87,7 +94,7 @@ final class Transport {
     }
   }
 
-  private static ApiException failed(HttpRequest request, Throwable cause) {
+  private ApiException failed(HttpRequest request, Throwable cause) {
     if (cause instanceof ConnectException || cause instanceof HttpConnectTimeoutException) {
       boolean unknown =
           Stream.iterate(cause, Objects::nonNull, Throwable::getCause)
@@ -107,13 +114,13 @@ final class Transport {
         "the connection broke (" + cause.getMessage() + ")");
   }
 
-  private static ApiException unanswered(
+  private ApiException unanswered(
       HttpRequest request, ApiException.Failure failure, String reason) {
     String origin = request.uri().getScheme() + "://" + request.uri().getAuthority();
     Diagnostic diagnostic =
         failure == ApiException.Failure.UNREACHABLE
             ? Diagnostic.error("api.unreachable", "cannot reach " + origin + ": " + reason)
-                .fixBy("Check workspace.host or DATABRICKS_HOST, and your network or HTTPS_PROXY.")
+                .fixBy("Check " + hostSetting + ", and your network or HTTPS_PROXY.")
             : Diagnostic.error(
                 "api.no-answer",
                 request.method() + " " + origin + request.uri().getPath() + ": " + reason);

@@ -1,4 +1,4 @@
-package dev.sheaf.databricks.client;
+package dev.sheaf.model.http;
 
 import dev.sheaf.model.SheafException;
 import java.io.IOException;

@@ -1,0 +1,169 @@
+package dev.sheaf.cli.azure;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.cli.kinds.KindCase;
+import dev.sheaf.cli.kinds.LifecycleTest;
+import dev.sheaf.cli.support.AzureCloud;
+import dev.sheaf.cli.support.Checkout;
+import dev.sheaf.model.Platform;
+import dev.sheaf.sandbox.Request;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class AzureLifecycleTest extends LifecycleTest<AzureCloud> {
+  private static final String AKS = "/subscriptions/0/resourceGroups/ml/providers/Microsoft.ContainerService/managedClusters/";
+  private static final String COMMAND =
+      """
+      code: src
+      command: python train.py --phase slack
+      environment: {image: "python:3.12"}
+      environment_variables: {TEAM: harbour}
+      inputs: {epochs: 3, rows: {type: uri_folder, path: "azureml:rows:1", mode: ro_mount}}
+      outputs: {model: }
+      resources: {instance_count: 2, instance_type: Standard_NC4as_T4_v3, shm_size: 8g}
+      distribution: {type: pytorch, process_count_per_instance: 1}
+      limits: {timeout: 3600}
+      """;
+  private static final String NIGHTLY = "schedule: {trigger: {type: cron, expression: '0 3 * * 1-5', time_zone: Asia/Kolkata}}\n";
+
+  @Override
+  protected List<KindCase> cases() {
+    return Stream.concat(computes(), Stream.concat(Stream.of(environment()), jobs()))
+        .map(kind -> kind.with(AzureCloud.SETTINGS).withFile("src/train.py", "print('fit')\n").withFile("conda.yml", "dependencies: [python=3.11]\n"))
+        .toList();
+  }
+
+  private static Stream<KindCase> computes() {
+    return Stream.of(
+        new KindCase("azure_ml_compute_instances",
+                """
+                name: jane-desk
+                size: Standard_DS2_v2
+                tags: {team: harbour}
+                idle_time_before_shutdown_minutes: 31
+                ssh_public_access_enabled: true
+                ssh_settings: {ssh_key_value: ssh-rsa AAAA jane}
+                create_on_behalf_of: {user_object_id: 11111111-1111-1111-1111-111111111111, user_tenant_id: 22222222-2222-2222-2222-222222222222}
+                network_settings: {vnet_name: lab, subnet: desks}
+                enable_node_public_ip: false
+                identity: {type: system_assigned}
+                setup_scripts: {creation_script: {path: src/train.py, command: --quiet, timeout_minutes: 5}}
+                schedules: {compute_start_stop: [{action: stop, trigger: {type: recurrence, frequency: week, schedule: {hours: 19, minutes: 0, week_days: friday}}}]}
+                """)
+            .updating("minutes: 31", "minutes: 47", "PT47M")
+            .removing("schedules: {compute_start_stop: [{action: stop, trigger: {type: recurrence, frequency: week, schedule: {hours: 19, minutes: 0, week_days: friday}}}]}", "Friday")
+            .replacing("DS2_v2", "DS3_v2", "DS3_V2")
+            .losing("its OS disk")
+            .drifting((AzureCloud azure, String id) -> azure.call("POST", "/computes/jane-desk/updateIdleShutdownSetting", "{'idleTimeBeforeShutdown': 'PT59M'}"), "idleTimeBeforeShutdown", "PT59M", false),
+        new KindCase("azure_ml_compute_clusters",
+                """
+                name: gpu
+                size: Standard_NC4as_T4_v3
+                tier: low_priority
+                max_instances: 2
+                idle_time_before_scale_down: 100
+                tags: {team: harbour}
+                identity: {type: user_assigned, user_assigned_identities: [{resource_id: /subscriptions/0/resourceGroups/ml/providers/Microsoft.ManagedIdentity/userAssignedIdentities/Trainer}]}
+                ssh_public_access_enabled: true
+                ssh_settings: {admin_username: admin1, admin_password: Fake-passw0rd}
+                """)
+            .updating("max_instances: 2", "max_instances: 3", "\"maxNodeCount\":3")
+            .removing("tags: {team: harbour}", "harbour")
+            .replacing("tier: low_priority", "tier: dedicated", "Dedicated")
+            .drifting((AzureCloud azure, String id) -> azure.call("PATCH", "/computes/gpu", "{'properties': {'properties': {'scaleSettings': {'maxNodeCount': 5}}}}"), "maxNodeCount", "\"maxNodeCount\":5", false),
+        new KindCase("azure_ml_attached_clusters", "name: arc\nresource_id: " + AKS + "first\nnamespace: research\n")
+            .replacing("/first", "/second")
+            .drifting((AzureCloud azure, String id) -> {
+              ObjectNode moved = ((ObjectNode) azure.objects("computes").get("arc")).retain("location", "tags");
+              moved.putObject("properties").put("computeType", "Kubernetes").put("resourceId", AKS + "first").putObject("properties").put("namespace", "stray");
+              azure.call("PUT", "/computes/arc", moved.toString());
+            }, "namespace", "stray", false));
+  }
+
+  private static KindCase environment() {
+    return new KindCase("azure_ml_environments", "image: example.com/base:1\nconda_file: conda.yml\ndescription: slack\ntags: {team: harbour}\n")
+        .updating("slack", "flood")
+        .removing("tags: {team: harbour}", "harbour")
+        .replacing("base:1", "base:2")
+        .drifting((AzureCloud azure, String id) -> {
+          String below = id.replace(AzureCloud.WORKSPACE, "");
+          ObjectNode properties = ((ObjectNode) azure.call("GET", below, null).path("properties")).retain("image", "condaFile", "tags").put("description", "stray");
+          azure.call("PUT", below, "{'properties': " + properties + "}");
+        }, "description", "stray", false);
+  }
+
+  private static Stream<KindCase> jobs() {
+    String pipeline =
+        """
+        type: pipeline
+        inputs: {phase: slack}
+        jobs:
+          first: {code: src, command: python train.py, environment: "azureml:base:1", outputs: {rows: }}
+          second:
+            command: ls ${{inputs.rows}} ${{inputs.phase}}
+            environment: {image: "python:3.12"}
+            compute: shared
+            environment_variables: {TEAM: harbour}
+            inputs: {rows: "${{parent.jobs.first.outputs.rows}}", phase: "${{parent.inputs.phase}}"}
+            limits: {timeout: 60}
+        """;
+    return Stream.of(
+            new KindCase("azure_ml_jobs", COMMAND).labelled("unscheduled").onlyDefined(),
+            new KindCase("azure_ml_jobs", "name: early\n" + COMMAND + NIGHTLY).labelled("command").replacing("early", "later"),
+            new KindCase("azure_ml_jobs", "name: early\n" + pipeline + NIGHTLY).labelled("pipeline"))
+        .map(kind -> kind.updating("slack", "flood").removing("environment_variables: {TEAM: harbour}", "harbour")
+            .drifting((AzureCloud azure, String id) -> {
+              ObjectNode properties = ((ObjectNode) azure.objects("schedules").get("early").path("properties")).retain("tags", "trigger").put("description", "stray");
+              properties.set("action", Checkout.json("{\"actionType\": \"CreateJob\", \"jobDefinition\": {\"jobType\": \"Command\", \"command\": \"stray\", \"environmentId\": \"azureml:base:1\"}}"));
+              azure.call("PUT", "/schedules/early", "{'properties': " + properties + "}");
+            }, "description", "stray", false));
+  }
+
+  @Override
+  protected AzureCloud start() {
+    return new AzureCloud();
+  }
+
+  @Override
+  protected Map<String, JsonNode> objects(KindCase kind) {
+    String collection = kind.kind().endsWith("jobs") ? "schedules" : kind.kind().endsWith("environments") ? "environments" : "computes";
+    Map<String, JsonNode> objects = new TreeMap<>();
+    platform.objects(collection).forEach((name, object) -> {
+      if (!object.at("/properties/isArchived").asBoolean()) {
+        objects.put(AzureCloud.WORKSPACE + "/" + collection + "/" + name.replace("/", "/versions/"), object);
+      }
+    });
+    return objects;
+  }
+
+  @Override
+  protected void created(KindCase kind, JsonNode summary) {
+    assertThat(platform.objects("jobs")).as("runs that the deploy started").isEmpty();
+  }
+
+  @Override
+  protected void destroyed(KindCase kind) {
+    assertThat(platform.sandbox().blobs().keySet()).noneMatch(name -> name.contains("sheaf-state"));
+  }
+
+  @Override
+  protected void loseState() {
+    platform.loseState();
+  }
+
+  @Override
+  protected boolean isLock(Request request) {
+    return request.query().containsKey("comp") || (request.path().endsWith("sheaf-state.json") && request.body().length == 0);
+  }
+
+  @Test
+  void everyKindHasACase() {
+    List<String> kinds = Platform.installed().stream().filter(each -> each.name().equals("azure_ml")).findFirst().orElseThrow().dialect().kindNames();
+    assertThat(cases().stream().map(KindCase::kind).distinct()).containsExactlyInAnyOrderElementsOf(kinds);
+  }
+}

@@ -1,0 +1,33 @@
+package dev.sheaf.cli.support;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Assumptions;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** Skips a test whose program or file is missing, except where CI has said that all must run. */
+public final class Needs {
+  /** The vendors' contracts and the test server are not ours to ship; they lie beside the checkout. */
+  public static final Path SHARED = Checkout.PROJECT.resolveSibling("shared");
+
+  private Needs() {}
+
+  public static void programs(String... names) {
+    for (String name : names) {
+      that(Checkout.isInstalled(name), "this test needs " + name + " on the PATH");
+    }
+  }
+
+  public static Path shared(String name) {
+    that(Files.exists(SHARED.resolve(name)), "this test needs ../shared/" + name);
+    return SHARED.resolve(name);
+  }
+
+  private static void that(boolean met, String reason) {
+    if (!met) {
+      assertThat(System.getenv("SHEAF_TESTS_REQUIRED")).as(reason).isNotEqualTo("true");
+      System.err.println("Skipped: " + reason);
+    }
+    Assumptions.assumeTrue(met, reason);
+  }
+}

@@ -1,0 +1,67 @@
+package dev.sheaf.azureml;
+
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Match;
+import dev.sheaf.model.Reference;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.compile.Trees;
+import dev.sheaf.model.kind.SignInSettings;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Checks the {@code azure_ml} block. */
+final class Settings {
+  private static final List<String> REQUIRED =
+      List.of("subscription_id", "resource_group", "workspace");
+  private static final Pattern SEGMENT = Pattern.compile("[\\p{L}\\p{N}_.()-]*[\\p{L}\\p{N}_()-]");
+
+  private Settings() {}
+
+  static List<Diagnostic> faults(Value.Obj bundle) {
+    Match root = Trees.root(bundle);
+    Optional<Match> block = root.get("azure_ml");
+    List<Diagnostic> faults = new ArrayList<>();
+    List<String> missing =
+        REQUIRED.stream().filter(key -> !Trees.isSet(bundle, "azure_ml", key)).toList();
+    if (!missing.isEmpty()) {
+      Diagnostic error =
+          Diagnostic.error("azure.settings", "azure_ml lacks " + String.join(", ", missing))
+              .because("They name the workspace to deploy to.")
+              .fixBy(
+                  "write azure_ml: {subscription_id: ID, resource_group: NAME, workspace: NAME}");
+      faults.add(
+          block
+              .or(() -> root.get("platform"))
+              .or(
+                  () ->
+                      root.find("resources.*").stream()
+                          .filter(kind -> kind.path().lastKey().startsWith("azure_ml"))
+                          .findFirst())
+              .map(error::atKey)
+              .orElse(error));
+    }
+    for (String key : REQUIRED) {
+      root.get("azure_ml", key)
+          .filter(name -> !name.text().isEmpty() && !Reference.pendingIn(name.value()))
+          .filter(name -> !SEGMENT.matcher(name.text()).matches())
+          .ifPresent(
+              name ->
+                  faults.add(
+                      Diagnostic.error(
+                              "azure.settings",
+                              "\"" + Trees.shown(name.value()) + "\" cannot be a " + key)
+                          .fixBy("write the bare name or id, with no slash or space")
+                          .at(name)));
+    }
+    return faults;
+  }
+
+  /** Nothing may wait for a value that signing in would supply. */
+  static List<Diagnostic> faultsAtSignIn(Value.Obj bundle) {
+    List<Diagnostic> faults = new ArrayList<>(faults(bundle));
+    faults.addAll(SignInSettings.unresolved(bundle, "azure_ml"));
+    return faults;
+  }
+}

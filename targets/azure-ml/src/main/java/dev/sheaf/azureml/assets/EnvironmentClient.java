@@ -1,0 +1,135 @@
+package dev.sheaf.azureml.assets;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.azureml.arm.Arm;
+import dev.sheaf.azureml.arm.ArmCall;
+import dev.sheaf.azureml.arm.Provisioning;
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Json;
+import dev.sheaf.model.deploy.ApiException;
+import dev.sheaf.model.deploy.FieldPath;
+import dev.sheaf.model.deploy.Live;
+import dev.sheaf.model.deploy.OwnerMark;
+import dev.sheaf.model.deploy.ResourceClient;
+import dev.sheaf.model.kind.Projection;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The calls for one version of an environment. An archived one counts as gone, though runs can
+ * still use it.
+ */
+record EnvironmentClient(Arm arm, Assets assets) implements ResourceClient {
+  private static final Projection WRITABLE =
+      Projection.of(
+          "properties.image",
+          "properties.condaFile",
+          "properties.build",
+          "properties.osType",
+          "properties.description",
+          "properties.tags");
+
+  static Diagnostic immutable(JsonNode payload) {
+    return Diagnostic.error(
+            "azure.environment",
+            "version "
+                + payload.path("version").asText()
+                + " of "
+                + payload.path("name").asText()
+                + " exists, and its content cannot change")
+        .fixBy("Raise version, or remove it so that the content names the version.");
+  }
+
+  @Override
+  public Optional<Live> read(String id) {
+    return arm.workspaceId()
+        .resolve(
+            "environments", id.replaceFirst("^(?:azureml:)?([^/:]+):([^/:]+)$", "$1/versions/$2"))
+        .filter(full -> full.contains("/versions/"))
+        .flatMap(
+            full ->
+                arm.find(full)
+                    .filter(found -> !found.at("/properties/isArchived").asBoolean())
+                    .map(found -> live(full, found)));
+  }
+
+  @Override
+  public List<Live> namesakes(ObjectNode payload) {
+    return read(idOf(payload)).stream().toList();
+  }
+
+  @Override
+  public String create(ObjectNode payload) {
+    String id = idOf(payload);
+    arm.find(id)
+        .ifPresent(
+            existing -> {
+              // Going back to earlier content brings back our own archived version.
+              Optional<OwnerMark> ours = markOf(payload);
+              if (markOf(existing)
+                  .filter(mark -> ours.filter(mark::sameDeployment).isPresent())
+                  .isEmpty()) {
+                throw new ApiException(
+                    ApiException.Failure.EXISTS,
+                    409,
+                    Duration.ZERO,
+                    Diagnostic.error(
+                            "apply.name-taken",
+                            "someone else has made this version of "
+                                + payload.path("name").asText())
+                        .because("It may be archived.")
+                        .fixBy("Choose another name or version."));
+              }
+            });
+    put(id, assets.withContext(payload), false);
+    return id;
+  }
+
+  @Override
+  public String update(Live live, ObjectNode payload, List<FieldPath> changed) {
+    ObjectNode body = live.fields().deepCopy();
+    ObjectNode properties = body.withObjectProperty("properties");
+    properties.remove(List.of("description", "tags"));
+    properties.setAll(
+        Json.objectOrEmpty(payload.path("properties")).deepCopy().retain("description", "tags"));
+    put(live.id(), body, false);
+    return live.id();
+  }
+
+  @Override
+  public void delete(String id, JsonNode sent) {
+    read(id).ifPresent(live -> put(id, live.fields(), true));
+  }
+
+  private void put(String id, JsonNode payload, boolean archived) {
+    ObjectNode body = Json.object();
+    body.set(
+        "properties",
+        Json.objectOrEmpty(payload.path("properties")).deepCopy().put("isArchived", archived));
+    arm.send(ArmCall.of("PUT", id).sending(body));
+  }
+
+  private String idOf(JsonNode payload) {
+    return arm.workspaceId()
+        .id(
+            "environments",
+            payload.path("name").asText(),
+            "versions",
+            payload.path("version").asText());
+  }
+
+  private static Optional<OwnerMark> markOf(JsonNode version) {
+    return OwnerMark.parse(version.at("/properties/tags/" + OwnerMark.KEY).asText());
+  }
+
+  private static Live live(String id, JsonNode version) {
+    ObjectNode fields =
+        WRITABLE
+            .apply(version)
+            .put("name", Provisioning.nameOf(id.substring(0, id.lastIndexOf("/versions/"))))
+            .put("version", Provisioning.nameOf(id));
+    return new Live(id, fields, fields.deepCopy());
+  }
+}

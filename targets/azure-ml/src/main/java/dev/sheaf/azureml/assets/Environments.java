@@ -1,0 +1,135 @@
+package dev.sheaf.azureml.assets;
+
+import dev.sheaf.azureml.arm.Arm;
+import dev.sheaf.azureml.arm.AzureKind;
+import dev.sheaf.azureml.arm.WorkspaceId;
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Diagnostics;
+import dev.sheaf.model.Match;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.compile.Compilation;
+import dev.sheaf.model.compile.DeclaredKind;
+import dev.sheaf.model.compile.Pass;
+import dev.sheaf.model.compile.Stage;
+import dev.sheaf.model.compile.Trees;
+import dev.sheaf.model.deploy.Body;
+import dev.sheaf.model.deploy.CompiledBundle;
+import dev.sheaf.model.deploy.DeployRules;
+import dev.sheaf.model.deploy.MarkSlot;
+import dev.sheaf.model.deploy.ResourceClient;
+import dev.sheaf.model.deploy.Trait;
+import dev.sheaf.model.deploy.Write;
+import dev.sheaf.model.kind.Inspector;
+import dev.sheaf.model.kind.Names;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/**
+ * An environment is one version at a time. Other content is a new version, and the old is archived.
+ */
+final class Environments implements AzureKind {
+  private static final String KIND = AssetKinds.ENVIRONMENTS;
+  private static final Pattern VERSION = Pattern.compile("[a-zA-Z0-9][\\w.-]{0,29}");
+  private static final DeployRules RULES =
+      DeployRules.builder()
+          .uniquelyNamedBy("name", "version")
+          .marked(new MarkSlot.TagMap("/properties/tags"))
+          .fields(Trait.OUTSIDE_BODY, "name", "version")
+          .fields(
+              Trait.REPLACES,
+              "name",
+              "version",
+              "properties.image",
+              "properties.condaFile",
+              "properties.build",
+              "properties.osType")
+          .fields(Trait.OPAQUE, "properties.condaFile", "properties.build.contextUri")
+          .fields(Trait.FILLED, "properties.osType", "properties.image")
+          .build();
+
+  @Override
+  public DeclaredKind declared() {
+    return DeclaredKind.named(KIND, "azure_ml_environment").with(NAMING);
+  }
+
+  @Override
+  public DeployRules rules() {
+    return RULES;
+  }
+
+  @Override
+  public List<Pass> passes(Stage stage) {
+    return switch (stage) {
+      case MERGED -> List.of(Names.fromKey(KIND, key -> key));
+      // Again after a build, which may have written the files.
+      case TRANSLATED, LINKED -> List.of(Environments::readFiles);
+      default -> List.of();
+    };
+  }
+
+  @Override
+  public void check(Match resource, Value.Obj bundle, Diagnostics out) {
+    Inspector environment = new Inspector(resource, "azure.environment", out);
+    AzureKind.checkAssetName(environment);
+    environment.settled("name").stream()
+        .filter(name -> name.text().matches("(?i)(azureml|microsoft).*"))
+        .forEach(
+            name ->
+                environment.error(
+                    name,
+                    "names that start with AzureML or Microsoft are reserved",
+                    "choose another"));
+    environment.form(
+        "version", VERSION, "use up to 30 letters, digits, dots, hyphens and underscores");
+    AzureKind.checkTags(environment, 49);
+    EnvironmentSpecs.check(environment);
+  }
+
+  @Override
+  public Value.Obj payload(Value.Obj environment, Value.Obj bundle) {
+    Value.Obj content = EnvironmentSpecs.body(environment, WorkspaceId.of(bundle));
+    return Body.from(environment)
+        .copy("name", "name")
+        .set("version", EnvironmentSpecs.versionOf(content))
+        .copy("version", "version")
+        .set("properties", content.get("properties").orElse(content))
+        .copy("properties.description", "description")
+        .copy("properties.tags", "tags")
+        .build();
+  }
+
+  @Override
+  public ResourceClient client(Arm arm, CompiledBundle bundle) {
+    return new EnvironmentClient(arm, new Assets(arm, bundle.resolved().uploads()));
+  }
+
+  @Override
+  public Optional<String> url(Arm arm, String id) {
+    return Optional.of(
+        arm.studioUrl(
+            "environments/"
+                + id.replaceFirst("^.*/environments/", "").replace("/versions/", "/version/")));
+  }
+
+  @Override
+  public List<String> actions(Write write) {
+    return List.of("environments/write");
+  }
+
+  @Override
+  public List<Diagnostic> obstacles(Arm arm, Write write) {
+    return write.verb() == Write.Verb.REPLACE
+            && RULES.nameOf(write.wanted()).equals(RULES.nameOf(write.live()))
+        ? List.of(write.locate(EnvironmentClient.immutable(write.wanted())))
+        : List.of();
+  }
+
+  private static Value.Obj readFiles(Value.Obj bundle, Compilation run) {
+    CodeFolders folders = new CodeFolders(bundle, run);
+    return Trees.rewriteMaps(
+        Trees.root(bundle),
+        "resources." + KIND + ".*",
+        (at, spec) -> EnvironmentSpecs.withFiles(at, spec, folders, run));
+  }
+}

@@ -1,0 +1,79 @@
+package dev.sheaf.azureml.client;
+
+import com.azure.core.http.HttpHeaderName;
+import com.azure.core.util.BinaryData;
+import com.azure.storage.blob.BlobContainerClientBuilder;
+import com.azure.storage.blob.BlobServiceVersion;
+import com.azure.storage.blob.models.BlobStorageException;
+import com.azure.storage.common.policy.RequestRetryOptions;
+import com.azure.storage.common.policy.RetryPolicyType;
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.SheafException;
+import dev.sheaf.model.deploy.ApiException;
+import dev.sheaf.model.http.Http;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** What all calls to blob storage share. */
+final class Blobs {
+  private Blobs() {}
+
+  /** A client that makes one attempt, at a version that Azurite knows too. */
+  static BlobContainerClientBuilder container(SignIn signIn, String url) {
+    Http.secure(origin(url));
+    return new BlobContainerClientBuilder()
+        .endpoint(url)
+        .httpClient(signIn.http())
+        .serviceVersion(BlobServiceVersion.V2025_11_05)
+        .retryOptions(
+            new RequestRetryOptions(RetryPolicyType.FIXED, 1, (Duration) null, null, null, null));
+  }
+
+  static URI origin(String url) {
+    return Http.origin(url.replaceFirst("\\?.*", ""))
+        .filter(unused -> url.contains("://"))
+        .orElseThrow(
+            () -> new SheafException("auth.host", "the blob container's address is not a URL"));
+  }
+
+  static void upload(SignIn signIn, String sasUrl, String path, Path file) {
+    signIn.settings().secrets().accept(sasUrl.substring(sasUrl.indexOf('?') + 1));
+    var blob = container(signIn, sasUrl).buildClient().getBlobClient(path).getBlockBlobClient();
+    signIn
+        .settings()
+        .retrier()
+        .repeatable(() -> attempt(path, () -> blob.upload(BinaryData.fromFile(file), true)));
+  }
+
+  /** Makes one call, and sorts its failure. The diagnostic's code ends in the service's own. */
+  static <T> T attempt(String what, Supplier<T> call) {
+    try {
+      return call.get();
+    } catch (BlobStorageException e) {
+      String code = String.valueOf(Objects.requireNonNullElse(e.getErrorCode(), ""));
+      int status = e.getStatusCode();
+      ApiException.Failure failure =
+          code.equals("BlobNotFound") ? ApiException.Failure.GONE : ApiException.Failure.REFUSED;
+      Diagnostic error =
+          Diagnostic.error(
+              "blob." + code,
+              "blob storage answered " + (status + " " + code).strip() + " for " + what);
+      throw new ApiException(
+          Http.passing(status).orElse(failure),
+          status,
+          Http.retryAfter(
+              Optional.ofNullable(
+                  e.getResponse().getHeaders().getValue(HttpHeaderName.RETRY_AFTER))),
+          status == 403
+              ? error.fixBy(
+                  "Ask for the role Storage Blob Data Contributor. If the account is closed to this network, set azure_ml.state_container_url.")
+              : error);
+    } catch (RuntimeException e) {
+      throw e.getCause() instanceof SheafException ours ? ours : e;
+    }
+  }
+}

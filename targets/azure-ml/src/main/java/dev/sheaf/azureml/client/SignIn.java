@@ -1,0 +1,183 @@
+package dev.sheaf.azureml.client;
+
+import com.azure.core.credential.AccessToken;
+import com.azure.core.credential.TokenCredential;
+import com.azure.core.http.HttpClient;
+import com.azure.core.management.AzureEnvironment;
+import com.azure.identity.AzureCliCredentialBuilder;
+import com.azure.identity.ClientAssertionCredentialBuilder;
+import com.azure.identity.ClientCertificateCredentialBuilder;
+import com.azure.identity.ClientSecretCredentialBuilder;
+import com.azure.identity.ManagedIdentityCredentialBuilder;
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.SheafException;
+import dev.sheaf.model.compile.Trees;
+import dev.sheaf.model.deploy.ConnectionSettings;
+import dev.sheaf.model.http.Http;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.OffsetDateTime;
+import java.util.Map;
+import java.util.Optional;
+import reactor.core.publisher.Mono;
+
+/**
+ * Chooses one credential. No chain is tried: it could sign in as someone else, and dials metadata
+ * addresses.
+ */
+record SignIn(ConnectionSettings settings, HttpClient http) {
+  private static final String TOKEN = "SHEAF_AZURE_TOKEN";
+  private static final String SECRET = "AZURE_CLIENT_SECRET";
+  private static final String CERTIFICATE = "AZURE_CLIENT_CERTIFICATE_PATH";
+  private static final String FEDERATED = "AZURE_FEDERATED_TOKEN_FILE";
+  private static final String CLIENT = "AZURE_CLIENT_ID";
+  private static final Map<String, AzureEnvironment> CLOUDS =
+      Map.of(
+          "public",
+          AzureEnvironment.AZURE,
+          "us_government",
+          AzureEnvironment.AZURE_US_GOVERNMENT,
+          "china",
+          AzureEnvironment.AZURE_CHINA);
+
+  AzureEnvironment cloud() {
+    String name = setting("cloud").orElse("public");
+    return Optional.ofNullable(CLOUDS.get(name)).orElseThrow(() -> unknown("cloud", name));
+  }
+
+  /** The origin of Resource Manager. */
+  URI endpoint() {
+    String address =
+        settings
+            .sandbox()
+            .map(sandbox -> sandbox.url().toString())
+            .or(() -> variable("SHEAF_AZURE_ENDPOINT"))
+            .orElseGet(() -> cloud().getResourceManagerEndpoint());
+    return Http.secure(
+        Http.origin(address)
+            .orElseThrow(
+                () ->
+                    new SheafException("auth.host", "SHEAF_AZURE_ENDPOINT is not a web address")));
+  }
+
+  Tokens tokens() {
+    Optional<String> ready =
+        settings
+            .sandbox()
+            .map(ConnectionSettings.Endpoint::token)
+            .or(() -> variable(TOKEN).filter(unused -> setting("auth").isEmpty()));
+    if (ready.isPresent()) {
+      AccessToken token = new AccessToken(ready.get(), OffsetDateTime.MAX);
+      return new Tokens(TOKEN, request -> Mono.just(token), settings);
+    }
+    String method = setting("auth").orElseGet(this::impliedMethod);
+    try {
+      return new Tokens(method, credential(method), settings);
+    } catch (IllegalArgumentException refused) {
+      throw new SheafException(
+          "auth.failed", "cannot sign in to Azure with " + method + ": " + refused.getMessage());
+    }
+  }
+
+  private String impliedMethod() {
+    if (variable(SECRET).or(() -> variable(CERTIFICATE)).isPresent()) {
+      return "service_principal";
+    }
+    return variable(FEDERATED).isPresent() ? "workload_identity" : "azure_cli";
+  }
+
+  private TokenCredential credential(String method) {
+    return switch (method) {
+      case "service_principal" -> servicePrincipal();
+      case "workload_identity" -> {
+        Path file = Path.of(required(FEDERATED));
+        yield new ClientAssertionCredentialBuilder()
+            .authorityHost(cloud().getActiveDirectoryEndpoint())
+            .tenantId(tenant())
+            .clientId(required(CLIENT))
+            .clientAssertion(() -> assertion(file))
+            .httpClient(http)
+            .build();
+      }
+      case "managed_identity" -> {
+        ManagedIdentityCredentialBuilder builder = new ManagedIdentityCredentialBuilder();
+        variable(CLIENT).ifPresent(builder::clientId);
+        yield builder.httpClient(http).build();
+      }
+      case "azure_cli" -> {
+        AzureCliCredentialBuilder builder = new AzureCliCredentialBuilder();
+        setting("tenant_id").or(() -> variable("AZURE_TENANT_ID")).ifPresent(builder::tenantId);
+        yield builder.processTimeout(Duration.ofMinutes(1)).build();
+      }
+      default -> throw unknown("auth", method);
+    };
+  }
+
+  private TokenCredential servicePrincipal() {
+    String authority = cloud().getActiveDirectoryEndpoint();
+    Optional<String> certificate = variable(CERTIFICATE);
+    if (certificate.isPresent() && variable(SECRET).isEmpty()) {
+      return new ClientCertificateCredentialBuilder()
+          .authorityHost(authority)
+          .tenantId(tenant())
+          .clientId(required(CLIENT))
+          .pemCertificate(certificate.get())
+          .httpClient(http)
+          .build();
+    }
+    String secret = required(SECRET);
+    settings.secrets().accept(secret);
+    return new ClientSecretCredentialBuilder()
+        .authorityHost(authority)
+        .tenantId(tenant())
+        .clientId(required(CLIENT))
+        .clientSecret(secret)
+        .httpClient(http)
+        .build();
+  }
+
+  /** Read each time, because the platform that mounts the file rotates it. */
+  private String assertion(Path file) {
+    try {
+      String assertion = Files.readString(file).strip();
+      settings.secrets().accept(assertion);
+      return assertion;
+    } catch (IOException e) {
+      throw new SheafException(
+          "auth.failed", "cannot read " + file + ", which " + FEDERATED + " names");
+    }
+  }
+
+  private String tenant() {
+    return setting("tenant_id").orElseGet(() -> required("AZURE_TENANT_ID"));
+  }
+
+  private String required(String name) {
+    return variable(name)
+        .orElseThrow(
+            () ->
+                new SheafException(
+                    Diagnostic.error(
+                            "auth.missing", "cannot sign in to Azure: " + name + " is not set")
+                        .fixBy("Set it, or choose another azure_ml.auth.")));
+  }
+
+  private SheafException unknown(String key, String value) {
+    return new SheafException(
+        Diagnostic.error("azure.settings", "there is no " + key + " " + value)
+            .at(Trees.root(settings.bundle()).get("azure_ml", key).orElseThrow()));
+  }
+
+  Optional<String> setting(String key) {
+    return settings.bundle().textAt("azure_ml", key).filter(text -> !text.isEmpty());
+  }
+
+  Optional<String> variable(String name) {
+    return Optional.ofNullable(settings.env().get(name))
+        .map(String::strip)
+        .filter(text -> !text.isEmpty());
+  }
+}

@@ -1,0 +1,122 @@
+package dev.sheaf.azureml.client;
+
+import com.azure.storage.blob.BlobContainerClient;
+import com.azure.storage.blob.BlobContainerClientBuilder;
+import com.azure.storage.blob.BlobUrlParts;
+import com.azure.storage.common.StorageSharedKeyCredential;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sheaf.azureml.arm.Arm;
+import dev.sheaf.azureml.arm.ArmCall;
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.SheafException;
+import dev.sheaf.model.deploy.ApiException;
+import dev.sheaf.model.deploy.ConnectionSettings;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/**
+ * The container that holds the state, opened with the account's key if that can be had and used.
+ */
+final class StateContainer {
+  private static final String SCOPE = "https://storage.azure.com/.default";
+  private static final String KEYS_FORBIDDEN = "blob.KeyBasedAuthenticationNotPermitted";
+
+  private final SignIn signIn;
+  private final Tokens tokens;
+  private final String url;
+  private volatile BlobContainerClient client;
+
+  StateContainer(Arm arm, SignIn signIn, Tokens tokens) {
+    this.signIn = signIn;
+    this.tokens = tokens;
+    Optional<ConnectionSettings.Endpoint> sandbox = signIn.settings().sandbox();
+    String datastoreId = arm.workspaceId().id("datastores", "workspaceblobstore");
+    JsonNode datastore = arm.send(ArmCall.get(datastoreId)).path("properties");
+    String ownAccount = datastore.path("accountName").asText();
+    String container = datastore.path("containerName").asText();
+    this.url =
+        sandbox
+            .map(endpoint -> endpoint.url() + "/" + ownAccount + "/" + container)
+            .or(() -> signIn.variable("SHEAF_AZURE_STATE_CONTAINER"))
+            .or(() -> signIn.setting("state_container_url"))
+            .orElseGet(
+                () ->
+                    "https://%s.blob.%s/%s"
+                        .formatted(ownAccount, datastore.path("endpoint").asText(), container))
+            .replaceFirst("/+$", "");
+    String account = accountOf(url);
+    Optional<String> key =
+        signIn
+            .variable("SHEAF_AZURE_STATE_KEY")
+            .filter(unused -> sandbox.isEmpty())
+            .or(
+                () ->
+                    account.equals(ownAccount)
+                            && datastore
+                                .at("/credentials/credentialsType")
+                                .asText()
+                                .equals("AccountKey")
+                        ? ApiException.unless(
+                            ApiException.Failure.REFUSED,
+                            () ->
+                                arm.send(ArmCall.of("POST", datastoreId + "/listSecrets"))
+                                    .path("key")
+                                    .asText())
+                        : Optional.empty())
+            .filter(text -> !text.isEmpty());
+    key.ifPresent(signIn.settings().secrets());
+    BlobContainerClientBuilder builder = Blobs.container(signIn, url);
+    this.client =
+        key.isPresent()
+            ? builder.credential(new StorageSharedKeyCredential(account, key.get())).buildClient()
+            : withToken(signIn, tokens, url);
+  }
+
+  String url() {
+    return url;
+  }
+
+  /** Makes a call that does no harm if it arrives twice. */
+  <T> T call(String blob, Function<BlobContainerClient, T> request) {
+    Supplier<T> attempts =
+        () ->
+            signIn
+                .settings()
+                .retrier()
+                .repeatable(() -> Blobs.attempt(url + "/" + blob, () -> request.apply(client)));
+    try {
+      return attempts.get();
+    } catch (ApiException e) {
+      if (!e.diagnostics().get(0).code().equals(KEYS_FORBIDDEN)) {
+        throw e;
+      }
+      client = withToken(signIn, tokens, url);
+      return attempts.get();
+    }
+  }
+
+  private static BlobContainerClient withToken(SignIn signIn, Tokens tokens, String url) {
+    return Blobs.container(signIn, url)
+        .addPolicy(tokens.boundTo(Blobs.origin(url), SCOPE))
+        .buildClient();
+  }
+
+  private static String accountOf(String url) {
+    Blobs.origin(url);
+    BlobUrlParts parts = url.contains("?") ? null : BlobUrlParts.parse(url);
+    if (parts == null
+        || parts.getBlobContainerName() == null
+        || parts.getBlobContainerName().isEmpty()
+        || parts.getBlobName() != null) {
+      // With a query it holds a signature, so it is not shown.
+      throw new SheafException(
+          Diagnostic.error(
+                  "azure.settings", "the state container's URL does not name just a container")
+              .fixBy(
+                  "Write it like https://ACCOUNT.blob.core.windows.net/CONTAINER, with no signature."));
+    }
+    return Objects.requireNonNullElse(parts.getAccountName(), "");
+  }
+}

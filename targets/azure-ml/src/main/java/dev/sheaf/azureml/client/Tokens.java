@@ -1,0 +1,120 @@
+package dev.sheaf.azureml.client;
+
+import com.azure.core.credential.AccessToken;
+import com.azure.core.credential.TokenCredential;
+import com.azure.core.credential.TokenRequestContext;
+import com.azure.core.http.HttpHeaderName;
+import com.azure.core.http.HttpPipelineCallContext;
+import com.azure.core.http.policy.HttpPipelinePolicy;
+import com.azure.core.http.policy.HttpPipelineSyncPolicy;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.SheafException;
+import dev.sheaf.model.compile.User;
+import dev.sheaf.model.deploy.ConnectionSettings;
+import dev.sheaf.model.http.Http;
+import java.net.URI;
+import java.time.Duration;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The tokens of one credential, each sent to one origin only. */
+final class Tokens {
+  private static final Duration EARLY = Duration.ofMinutes(2);
+
+  private final String method;
+  private final TokenCredential credential;
+  private final ConnectionSettings settings;
+  private final Map<String, AccessToken> byScope = new HashMap<>();
+
+  Tokens(String method, TokenCredential credential, ConnectionSettings settings) {
+    this.method = method;
+    this.credential = credential;
+    this.settings = settings;
+  }
+
+  /** The SDK's own policy would follow a polling or paging link to any origin. */
+  HttpPipelinePolicy boundTo(URI origin, String scope) {
+    return new HttpPipelineSyncPolicy() {
+      @Override
+      protected void beforeSendingRequest(HttpPipelineCallContext call) {
+        var url = call.getHttpRequest().getUrl();
+        String asked = url.getProtocol() + "://" + url.getAuthority();
+        if (!Http.origin(asked).equals(Optional.of(origin))) {
+          throw new SheafException(
+              Diagnostic.error("auth.host-mismatch", "refusing to follow a link to " + asked)
+                  .because("The token is for " + origin + "."));
+        }
+        call.getHttpRequest().setHeader(HttpHeaderName.AUTHORIZATION, "Bearer " + token(scope));
+      }
+    };
+  }
+
+  /**
+   * Who a token is for. Azure checks its signature; here it only names a lock's holder and a copy's
+   * owner.
+   */
+  User user(String scope) {
+    String[] parts = token(scope).split("\\.");
+    JsonNode claims =
+        parts.length > 1 && parts[1].matches("([\\w-]{4})*+([\\w-]{2,3})?")
+            ? Http.jsonOrMissing(Base64.getUrlDecoder().decode(parts[1]))
+            : MissingNode.getInstance();
+    String name =
+        Stream.of("upn", "preferred_username", "email", "unique_name", "appid", "azp", "oid")
+            .map(claim -> claims.path(claim).asText(""))
+            .filter(text -> !text.isEmpty())
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    new SheafException(
+                        "auth.failed",
+                        "the Azure token from " + method + " does not say whose it is"));
+    return new User(
+        name, claims.path("name").asText(""), claims.path("oid").asText(""), List.of(), true);
+  }
+
+  private synchronized String token(String scope) {
+    AccessToken token = byScope.get(scope);
+    if (token == null
+        || token.getExpiresAt().isBefore(OffsetDateTime.now(ZoneOffset.UTC).plus(EARLY))) {
+      token = fetch(scope);
+      settings.secrets().accept(token.getToken());
+      byScope.put(scope, token);
+    }
+    if (!token.getToken().matches("[\\x21-\\x7e]+")) {
+      throw new SheafException(
+          "auth.failed", "the Azure token from " + method + " holds a space or a line break");
+    }
+    return token.getToken();
+  }
+
+  private AccessToken fetch(String scope) {
+    try {
+      return credential.getTokenSync(new TokenRequestContext().addScopes(scope));
+    } catch (RuntimeException failure) {
+      // The SDK wraps what went wrong, our own failures too, in types of its own.
+      List<Throwable> chain =
+          Stream.<Throwable>iterate(failure, Objects::nonNull, Throwable::getCause).toList();
+      throw chain.stream()
+          .filter(SheafException.class::isInstance)
+          .map(SheafException.class::cast)
+          .findFirst()
+          .orElseGet(
+              () ->
+                  new SheafException(
+                      Diagnostic.error("auth.failed", "cannot sign in to Azure with " + method)
+                          .because(String.valueOf(chain.get(chain.size() - 1).getMessage()).strip())
+                          .fixBy(
+                              "Run `az login`, or set AZURE_TENANT_ID, AZURE_CLIENT_ID and AZURE_CLIENT_SECRET.")));
+    }
+  }
+}

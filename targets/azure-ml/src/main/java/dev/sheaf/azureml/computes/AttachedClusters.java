@@ -1,0 +1,79 @@
+package dev.sheaf.azureml.computes;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.azureml.arm.Arm;
+import dev.sheaf.model.Diagnostics;
+import dev.sheaf.model.Match;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.compile.DeclaredKind;
+import dev.sheaf.model.compile.KindRule;
+import dev.sheaf.model.deploy.DeployRules;
+import dev.sheaf.model.deploy.FieldPath;
+import dev.sheaf.model.deploy.Live;
+import dev.sheaf.model.deploy.Trait;
+import dev.sheaf.model.kind.Inspector;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** Kubernetes clusters that someone else owns. A change detaches one and attaches it again. */
+final class AttachedClusters extends ComputeKind {
+  private static final Pattern CLUSTER_ID =
+      Pattern.compile(
+          "(?i)(azureml:)?/subscriptions/[^/]+/resourceGroups/[^/]+/providers/(Microsoft\\.ContainerService/managedClusters|Microsoft\\.Kubernetes/connectedClusters)/[^/]+");
+  private static final Pattern NAMESPACE = Pattern.compile("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?");
+  private static final DeployRules RULES =
+      commonRules()
+          .markIsFixed()
+          .fields(Trait.REPLACES, "tags", "identity", IDENTITIES, "properties.properties")
+          .build();
+
+  AttachedClusters() {
+    super(ComputeKinds.ATTACHED, "Kubernetes", "namespace");
+  }
+
+  @Override
+  public DeclaredKind declared() {
+    return super.declared().with(KindRule.Default.of("namespace", "default"));
+  }
+
+  @Override
+  public DeployRules rules() {
+    return RULES;
+  }
+
+  @Override
+  public void check(Match resource, Value.Obj bundle, Diagnostics out) {
+    Inspector cluster = new Inspector(resource, "azure.cluster", out);
+    checkClusterName(cluster);
+    checkEnvelope(cluster);
+    cluster.form(
+        "resource_id",
+        CLUSTER_ID,
+        "write the ARM id of an AKS cluster (managedClusters) or an Arc one (connectedClusters)");
+    cluster.form("namespace", NAMESPACE, "use lower-case letters, digits and inner hyphens");
+  }
+
+  @Override
+  public Value.Obj payload(Value.Obj cluster, Value.Obj bundle) {
+    return envelope(cluster, bundle)
+        .text("properties.resourceId", "resource_id", id -> id.replaceFirst("^azureml:", ""))
+        .copy(INNER + "namespace", "namespace")
+        .build();
+  }
+
+  @Override
+  String removal() {
+    return "Detach";
+  }
+
+  @Override
+  void change(Arm arm, Live live, ObjectNode body, List<FieldPath> changed) {
+    // Every field forces a replace, so only an interrupted attach comes here, and it has ended.
+  }
+
+  @Override
+  List<String> trouble(JsonNode compute) {
+    return List.of();
+  }
+}

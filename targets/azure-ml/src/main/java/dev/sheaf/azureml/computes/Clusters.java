@@ -1,0 +1,171 @@
+package dev.sheaf.azureml.computes;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.azureml.arm.Arm;
+import dev.sheaf.azureml.arm.ArmCall;
+import dev.sheaf.azureml.arm.Provisioning;
+import dev.sheaf.azureml.arm.Reasons;
+import dev.sheaf.azureml.arm.Spellings;
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Diagnostics;
+import dev.sheaf.model.Json;
+import dev.sheaf.model.Match;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.compile.DeclaredKind;
+import dev.sheaf.model.compile.KindRule;
+import dev.sheaf.model.compile.Trees;
+import dev.sheaf.model.deploy.DeployRules;
+import dev.sheaf.model.deploy.FieldPath;
+import dev.sheaf.model.deploy.Live;
+import dev.sheaf.model.deploy.Trait;
+import dev.sheaf.model.deploy.Write;
+import dev.sheaf.model.kind.Inspector;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Clusters that scale with their jobs. */
+final class Clusters extends ComputeKind {
+  private static final String SCALE = "scaleSettings";
+  private static final DeployRules RULES =
+      commonRules()
+          .fields(
+              Trait.REPLACES,
+              Stream.of(
+                      "vm*",
+                      "subnet",
+                      "enable*",
+                      "remoteLogin*",
+                      "userAccountCredentials",
+                      "osType",
+                      "isolatedNetwork",
+                      "virtualMachineImage")
+                  .map(field -> INNER + field)
+                  .toArray(String[]::new))
+          .fields(Trait.WRITE_ONLY, INNER + "userAccountCredentials")
+          .fields(Trait.SECRET, INNER + "userAccountCredentials.adminUserPassword")
+          .fields(Trait.NEVER_FILLED, "identity")
+          .respelled(Spellings::duration, INNER + SCALE + ".nodeIdleTimeBeforeScaleDown")
+          .build();
+
+  Clusters() {
+    super(
+        ComputeKinds.CLUSTERS,
+        "AmlCompute",
+        "vmSize",
+        "vmPriority",
+        SCALE,
+        "subnet.id",
+        "enableNodePublicIp",
+        "remoteLoginPortPublicAccess",
+        "osType",
+        "isolatedNetwork",
+        "virtualMachineImage");
+  }
+
+  @Override
+  public DeclaredKind declared() {
+    return super.declared()
+        .with(
+            KindRule.Default.of("size", Machines.DEFAULT_SIZE),
+            KindRule.Default.of("tier", "dedicated"),
+            KindRule.Default.of("min_instances", 0),
+            KindRule.Default.of("max_instances", 1),
+            KindRule.Default.of("idle_time_before_scale_down", 120),
+            new KindRule.Secret("ssh_settings.admin_password"));
+  }
+
+  @Override
+  public DeployRules rules() {
+    return RULES;
+  }
+
+  @Override
+  public void check(Match resource, Value.Obj bundle, Diagnostics out) {
+    Inspector cluster = new Inspector(resource, "azure.cluster", out);
+    checkClusterName(cluster);
+    checkEnvelope(cluster);
+    Machines.check(cluster);
+    long most = resource.value().integerAt("max_instances").orElse(Long.MAX_VALUE);
+    cluster.range("max_instances", 1, Long.MAX_VALUE);
+    cluster.settled("min_instances").stream()
+        .filter(least -> least.value().integerAt().orElse(0L) > most)
+        .forEach(
+            least ->
+                cluster.error(
+                    least,
+                    "min_instances is above max_instances, which is " + most,
+                    "raise max_instances"));
+    cluster.range("min_instances", 0, Long.MAX_VALUE);
+    cluster.range("idle_time_before_scale_down", 0, Long.MAX_VALUE);
+    if (Trees.isTrue(resource.value(), "ssh_public_access_enabled")) {
+      cluster.require("ssh_settings", "SSH is on, and needs an account.");
+    }
+    cluster.maps("ssh_settings").stream()
+        .filter(ssh -> !ssh.has("admin_password"))
+        .forEach(ssh -> ssh.require("ssh_key_value", "The account needs a key or a password."));
+  }
+
+  @Override
+  public Value.Obj payload(Value.Obj cluster, Value.Obj bundle) {
+    return Machines.sshAccess(
+            Machines.machine(envelope(cluster, bundle), cluster, bundle),
+            "remoteLoginPortPublicAccess")
+        .copy("properties.computeLocation", "location")
+        .text(INNER + "vmPriority", "tier", Spellings::pascal)
+        .copy(INNER + SCALE + ".minNodeCount", "min_instances")
+        .copy(INNER + SCALE + ".maxNodeCount", "max_instances")
+        .text(
+            INNER + SCALE + ".nodeIdleTimeBeforeScaleDown",
+            "idle_time_before_scale_down",
+            seconds -> Spellings.duration("PT" + seconds + "S"))
+        .copy(INNER + "userAccountCredentials.adminUserName", "ssh_settings.admin_username")
+        .copy(INNER + "userAccountCredentials.adminUserPassword", "ssh_settings.admin_password")
+        .copy(INNER + "userAccountCredentials.adminUserSshPublicKey", "ssh_settings.ssh_key_value")
+        .build();
+  }
+
+  @Override
+  void change(Arm arm, Live live, ObjectNode body, List<FieldPath> changed) {
+    FieldPath scale = FieldPath.ROOT.field("properties").field("properties").field(SCALE);
+    if (body.path("tags").equals(live.fields().path("tags"))
+        && changed.stream().allMatch(path -> path.startsWith(scale))) {
+      ObjectNode patch = Json.object();
+      patch.withObject("/properties/properties").set(SCALE, scale.in(body));
+      Provisioning.write(arm, live.id(), ArmCall.of("PATCH", live.id()).sending(patch), "scaling");
+      return;
+    }
+    if (!body.has("identity") && live.fields().has("identity")) {
+      body.putObject("identity").put("type", "None");
+    }
+    Provisioning.write(arm, live.id(), ArmCall.of("PUT", live.id()).sending(body), "updating");
+  }
+
+  @Override
+  List<String> trouble(JsonNode compute) {
+    return Reasons.chain(compute.at("/properties/properties/errors"));
+  }
+
+  @Override
+  public Optional<Function<Live, ObjectNode>> status(Arm arm) {
+    return Optional.of(
+        live -> {
+          JsonNode cluster = live.outputs().at("/properties/properties");
+          ObjectNode status =
+              Json.object()
+                  .put(
+                      "state",
+                      cluster.path("allocationState").asText(Provisioning.stateOf(live.outputs())))
+                  .put("nodes", cluster.path("currentNodeCount").asInt());
+          List<String> errors = trouble(live.outputs());
+          return errors.isEmpty() ? status : status.set("errors", Json.array(errors));
+        });
+  }
+
+  @Override
+  public List<Diagnostic> obstacles(Arm arm, Write write) {
+    return Machines.obstacles(arm, write);
+  }
+}

@@ -1,0 +1,223 @@
+package dev.sheaf.azureml.computes;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.azureml.arm.Arm;
+import dev.sheaf.azureml.arm.AzureKind;
+import dev.sheaf.azureml.arm.Provisioning;
+import dev.sheaf.azureml.arm.Spellings;
+import dev.sheaf.model.Json;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.compile.DeclaredKind;
+import dev.sheaf.model.compile.KindRule;
+import dev.sheaf.model.compile.Pass;
+import dev.sheaf.model.compile.Stage;
+import dev.sheaf.model.compile.Trees;
+import dev.sheaf.model.compile.UserNames;
+import dev.sheaf.model.deploy.Body;
+import dev.sheaf.model.deploy.CompiledBundle;
+import dev.sheaf.model.deploy.DeployRules;
+import dev.sheaf.model.deploy.FieldPath;
+import dev.sheaf.model.deploy.Live;
+import dev.sheaf.model.deploy.MarkSlot;
+import dev.sheaf.model.deploy.ResourceClient;
+import dev.sheaf.model.deploy.Trait;
+import dev.sheaf.model.deploy.Write;
+import dev.sheaf.model.kind.Inspector;
+import dev.sheaf.model.kind.Names;
+import dev.sheaf.model.kind.Projection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** What the three kinds of compute share: one envelope, one namespace and one set of calls. */
+abstract class ComputeKind implements AzureKind {
+  /**
+   * In the body they are the keys of a map, where a reference cannot stand and no change would
+   * show.
+   */
+  static final String IDENTITIES = "user_assigned_identities";
+
+  static final String INNER = "properties.properties.";
+
+  private static final Pattern CLUSTER_NAME = Pattern.compile("[a-zA-Z][a-zA-Z0-9-]+[a-zA-Z0-9]");
+  private static final Pattern IDENTITY =
+      Pattern.compile("(?i)/subscriptions/.+/userAssignedIdentities/[^/]+");
+  private static final int MOST_TAGS = 49;
+
+  final String computeType;
+  private final String name;
+  private final Projection writable;
+
+  /**
+   * Declares a kind.
+   *
+   * @param inner the writable fields of its inner {@code properties}
+   */
+  ComputeKind(String name, String computeType, String... inner) {
+    this.name = name;
+    this.computeType = computeType;
+    this.writable =
+        Projection.of(
+            Stream.concat(
+                    Stream.of(
+                        "name",
+                        "location",
+                        "tags",
+                        "identity.type",
+                        "properties.computeType",
+                        "properties.description",
+                        "properties.computeLocation",
+                        "properties.resourceId",
+                        "properties.disableLocalAuth"),
+                    Stream.of(inner).map(field -> INNER + field))
+                .toArray(String[]::new));
+  }
+
+  /** The value of {@code underlyingResourceAction}. */
+  String removal() {
+    return "Delete";
+  }
+
+  /** Makes the changes that can be made in place. */
+  abstract void change(Arm arm, Live live, ObjectNode body, List<FieldPath> changed);
+
+  /** Why a compute that Azure has provisioned cannot be used; nothing if it can. */
+  abstract List<String> trouble(JsonNode compute);
+
+  @Override
+  public DeclaredKind declared() {
+    return DeclaredKind.named(name, name.replaceFirst("s$", ""))
+        .with(AzureKind.NAMING)
+        .with(new KindRule.Outputs("principal_id", "created_on"));
+  }
+
+  @Override
+  public List<Pass> passes(Stage stage) {
+    return stage == Stage.MERGED
+        ? List.of(Names.fromKey(name, UserNames::hyphenated), Machines.tidyKeys(name))
+        : List.of();
+  }
+
+  @Override
+  public ResourceClient client(Arm arm, CompiledBundle bundle) {
+    return new ComputeClient(arm, this);
+  }
+
+  @Override
+  public Optional<String> url(Arm arm, String id) {
+    return Optional.of(arm.studioUrl("compute/" + Provisioning.nameOf(id) + "/details"));
+  }
+
+  @Override
+  public List<String> actions(Write write) {
+    List<String> creating = List.of("computes/write", "checkComputeNameAvailability/action");
+    return switch (write.verb()) {
+      case CREATE, ENSURE -> creating;
+      case UPDATE -> List.of("computes/write");
+      case REPLACE -> Stream.concat(creating.stream(), Stream.of("computes/delete")).toList();
+      case DELETE -> List.of("computes/delete");
+    };
+  }
+
+  ObjectNode writable(JsonNode compute) {
+    ObjectNode fields = writable.apply(compute);
+    List<String> identities =
+        compute
+            .at("/identity/userAssignedIdentities")
+            .propertyStream()
+            .map(Map.Entry::getKey)
+            .map(Spellings::caseless)
+            .sorted()
+            .toList();
+    if (compute.at("/identity/type").asText().equals("None")) {
+      fields.remove("identity");
+    }
+    return identities.isEmpty() ? fields : fields.set(IDENTITIES, Json.array(identities));
+  }
+
+  static DeployRules.Builder commonRules() {
+    return DeployRules.builder()
+        .uniquelyNamedBy("name")
+        .marked(new MarkSlot.TagMap("/tags"))
+        .toldApartBy("created_on")
+        .fields(Trait.OUTSIDE_BODY, "name", IDENTITIES)
+        .fields(Trait.WRITE_ONLY, "identity.userAssignedIdentities")
+        .fields(
+            Trait.REPLACES,
+            "name",
+            "location",
+            "properties.description",
+            "properties.computeLocation",
+            "properties.resourceId",
+            "properties.disableLocalAuth")
+        .fields(
+            Trait.FILLED,
+            "location",
+            "properties.computeLocation",
+            "properties.disableLocalAuth",
+            INNER + "subnet")
+        .respelled(
+            Spellings::caseless,
+            "name",
+            IDENTITIES + "[*]",
+            "properties.resourceId",
+            INNER + "vmSize",
+            INNER + "subnet.id")
+        .respelled(Spellings::region, "location", "properties.computeLocation");
+  }
+
+  Body envelope(Value.Obj compute, Value.Obj bundle) {
+    Body body = Body.from(compute).copy("name", "name");
+    bundle
+        .get("azure_ml", "location")
+        .filter(region -> Trees.isSet(region))
+        .ifPresent(region -> body.set("location", region));
+    List<Value> identities =
+        compute.itemsAt("identity", IDENTITIES).stream()
+            .flatMap(each -> each.get("resource_id").stream())
+            .sorted(Comparator.comparing(id -> Spellings.caseless(Trees.text(id))))
+            .toList();
+    body.copy("tags", "tags")
+        .text("identity.type", "identity.type", Spellings::pascal)
+        .set(IDENTITIES, identities);
+    if (!identities.isEmpty()) {
+      Map<String, Value> keyed = new LinkedHashMap<>();
+      identities.stream()
+          .filter(id -> id instanceof Value.Text && !id.origin().secret())
+          .forEach(id -> keyed.put(Trees.text(id), Value.Obj.empty(id.origin())));
+      body.set("identity.userAssignedIdentities", new Value.Obj(keyed, compute.origin()));
+    }
+    return body.set("properties.computeType", computeType)
+        .copy("properties.description", "description");
+  }
+
+  static void checkClusterName(Inspector compute) {
+    compute.name(
+        "name",
+        CLUSTER_NAME,
+        32,
+        "use 3 to 32 letters, digits and hyphens, starting with a letter and not ending in a hyphen");
+  }
+
+  static void checkEnvelope(Inspector compute) {
+    AzureKind.checkTags(compute, MOST_TAGS);
+    if (compute.choice("identity.type").equals("user_assigned")) {
+      compute
+          .maps("identity")
+          .forEach(
+              identity -> identity.require(IDENTITIES, "They are the identities that it gets."));
+      compute.form(
+          "identity." + IDENTITIES + "[*].resource_id",
+          IDENTITY,
+          "write the identity's full ARM id");
+    } else {
+      compute.forbid(
+          "A compute has either kind of identity, never both.", "identity." + IDENTITIES);
+    }
+  }
+}

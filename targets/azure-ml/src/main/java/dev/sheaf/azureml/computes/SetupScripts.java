@@ -1,0 +1,68 @@
+package dev.sheaf.azureml.computes;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Match;
+import dev.sheaf.model.Reference;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.compile.Compilation;
+import dev.sheaf.model.compile.LocalText;
+import dev.sheaf.model.compile.Trees;
+import dev.sheaf.model.deploy.Body;
+import dev.sheaf.model.kind.Inspector;
+import java.util.Base64;
+import java.util.Optional;
+
+/** An instance's setup scripts, which are sent inline. */
+final class SetupScripts {
+  private SetupScripts() {}
+
+  static Value.Obj read(Value.Obj bundle, Compilation run) {
+    return Trees.rewriteMaps(
+        Trees.root(bundle),
+        "resources." + ComputeKinds.INSTANCES + ".*.setup_scripts.*",
+        (at, script) -> {
+          Optional<Match> path = at.get("path");
+          if (path.isPresent() == script.has("content")) {
+            run.report(
+                Diagnostic.error("azure.instance", "a script has either path or content")
+                    .fixBy("write one of them")
+                    .atKey(at));
+            return script;
+          }
+          return path.flatMap(file -> LocalText.read("the script", file, run))
+              .map(text -> script.with("content", text))
+              .orElse(script);
+        });
+  }
+
+  static void check(Inspector script) {
+    script.range("timeout_minutes", 1, Long.MAX_VALUE);
+    script
+        .at()
+        .get("content")
+        .filter(
+            content ->
+                Reference.in(content.text()).stream()
+                    .anyMatch(each -> each.namespace().equals("resources")))
+        .ifPresent(
+            content ->
+                script.error(
+                    content,
+                    "a script cannot refer to a resource",
+                    "pass the value in command, as an argument"));
+  }
+
+  static Value body(Value script) {
+    return Body.from(script)
+        .set("scriptSource", "inline")
+        .text(
+            "scriptData",
+            "content",
+            text -> Base64.getEncoder().encodeToString(text.getBytes(UTF_8)))
+        .copy("scriptArguments", "command")
+        .text("timeout", "timeout_minutes", minutes -> minutes + "m")
+        .build();
+  }
+}

@@ -1,0 +1,61 @@
+package dev.sheaf.azureml.computes;
+
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Diagnostics;
+import dev.sheaf.model.Match;
+import dev.sheaf.model.compile.Trees;
+import dev.sheaf.model.kind.DataTable;
+import java.util.List;
+import java.util.Optional;
+
+/** The VM sizes that Sheaf knows offline. */
+public final class VmSizes {
+  /**
+   * One size.
+   *
+   * @param gpus a number, or a fraction such as {@code 1/2}
+   */
+  public record Size(String name, int cores, double gibibytes, String gpus, boolean retired) {}
+
+  public static final List<Size> ALL =
+      DataTable.read(VmSizes.class, "/dev/sheaf/azureml/vm-sizes.txt").stream()
+          .map(
+              row ->
+                  new Size(
+                      row.get(0),
+                      Integer.parseInt(row.get(1)),
+                      Double.parseDouble(row.get(2)),
+                      row.get(3),
+                      row.size() > 4))
+          .toList();
+
+  private VmSizes() {}
+
+  public static Optional<Size> find(String name) {
+    return ALL.stream().filter(size -> size.name.equalsIgnoreCase(name)).findFirst();
+  }
+
+  public static void check(Match name, Diagnostics out) {
+    Optional<Size> size = find(name.text());
+    if (size.isEmpty()) {
+      Diagnostic unknown =
+          Diagnostic.warning("azure.vm-size", "unknown VM size " + Trees.shown(name.value()))
+              .because("It is sent as written, since Sheaf knows only the common ones.")
+              .fixBy("`sheaf validate --online` asks the region")
+              .at(name);
+      String written =
+          name.text().regionMatches(true, 0, "Standard_", 0, 9)
+              ? name.text()
+              : "Standard_" + name.text();
+      out.add(
+          find(written)
+              .map(meant -> unknown.fixBy("did you mean " + meant.name + "?"))
+              .orElseGet(() -> unknown.suggesting(written, ALL.stream().map(Size::name).toList())));
+    } else if (size.get().retired) {
+      out.add(
+          Diagnostic.warning("azure.vm-size", "Azure has retired " + size.get().name)
+              .fixBy("choose a T4 or A100 size")
+              .at(name));
+    }
+  }
+}

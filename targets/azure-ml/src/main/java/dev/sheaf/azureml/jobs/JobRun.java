@@ -1,0 +1,55 @@
+package dev.sheaf.azureml.jobs;
+
+import dev.sheaf.azureml.arm.Arm;
+import dev.sheaf.azureml.arm.ArmCall;
+import dev.sheaf.model.deploy.Run;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+
+/** One run of a job. */
+record JobRun(Arm arm, String id, Consumer<String> progress) implements Run {
+  private static final Set<String> ENDED = Set.of("Completed", "Failed", "Canceled");
+  private static final Duration UNLIMITED = Duration.ofDays(365);
+
+  @Override
+  public String url() {
+    return arm.studioUrl("runs/" + id);
+  }
+
+  @Override
+  public Outcome follow() {
+    AtomicReference<String> told = new AtomicReference<>("");
+    String status =
+        arm.retrier()
+            .await(
+                "the run " + id,
+                UNLIMITED,
+                () -> {
+                  String now =
+                      arm.send(ArmCall.get(path())).at("/properties/status").asText("Unknown");
+                  if (!now.equals(told.getAndSet(now))) {
+                    progress.accept(id + ": " + now);
+                  }
+                  return Optional.of(now).filter(ENDED::contains);
+                });
+    boolean completed = status.equals("Completed");
+    return new Outcome(
+        completed,
+        status,
+        completed ? "" : "Resource Manager gives no logs. They are at " + url(),
+        List.of());
+  }
+
+  @Override
+  public void cancel() {
+    arm.send(ArmCall.of("POST", path() + "/cancel"));
+  }
+
+  private String path() {
+    return arm.workspaceId().id("jobs", id);
+  }
+}

@@ -1,0 +1,98 @@
+package dev.sheaf.azureml.jobs;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.azureml.arm.Arm;
+import dev.sheaf.azureml.arm.ArmCall;
+import dev.sheaf.azureml.assets.Assets;
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Json;
+import dev.sheaf.model.Match;
+import dev.sheaf.model.Query;
+import dev.sheaf.model.SheafException;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.ValuePath;
+import dev.sheaf.model.compile.Upload;
+import dev.sheaf.model.deploy.CompiledBundle;
+import dev.sheaf.model.deploy.Live;
+import dev.sheaf.model.deploy.OwnerMark;
+import dev.sheaf.model.deploy.Resource;
+import dev.sheaf.model.deploy.Run;
+import dev.sheaf.model.deploy.Runner;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Supplier;
+
+/** Starts runs. The name is chosen first, so a request that arrives twice still makes one. */
+record JobRunner(Arm arm) implements Runner {
+  private static final int LONGEST_STEM = 200;
+
+  @Override
+  public Set<String> flags() {
+    return Set.of("params");
+  }
+
+  @Override
+  public boolean submits() {
+    return true;
+  }
+
+  @Override
+  public Run start(
+      Resource resource, Live deployed, Supplier<ObjectNode> payload, Options options) {
+    return launch(deployed.fields(), List.of(), options);
+  }
+
+  @Override
+  public Run submit(CompiledBundle bundle, Resource resource, ObjectNode payload, Options options) {
+    if (Query.scalars(new Match(ValuePath.ROOT, resource.payload())).stream()
+        .anyMatch(
+            scalar ->
+                scalar.value() instanceof Value.Deferred
+                    && payload.toString().contains(scalar.text()))) {
+      throw new SheafException(
+          Diagnostic.error(
+                  "run.undeployed",
+                  resource.address() + " refers to a resource that is not deployed")
+              .atKey(resource.declaration())
+              .fixBy("Run `sheaf deploy` first."));
+    }
+    return launch(payload, bundle.resolved().uploads(), options);
+  }
+
+  private Run launch(ObjectNode definition, List<Upload> uploads, Options options) {
+    Map<String, String> parameters = options.parameters();
+    JsonNode inputs = Registration.jobOf(definition).path("inputs");
+    List<String> declared = inputs.propertyStream().map(Map.Entry::getKey).toList();
+    for (String name : parameters.keySet()) {
+      if (!declared.contains(name)) {
+        throw new SheafException(
+            Diagnostic.error("usage", "the deployed job has no input " + name)
+                .fixBy(
+                    declared.isEmpty()
+                        ? "Declare it under inputs."
+                        : "Its inputs are " + String.join(", ", declared) + ".")
+                .suggesting(name, declared));
+      }
+    }
+    ObjectNode job =
+        Registration.jobOf(new Registration(new Assets(arm, uploads)).request(definition));
+    Json.objectOrEmpty(job.path("tags")).remove(OwnerMark.KEY);
+    parameters.forEach(
+        (name, value) -> {
+          ObjectNode input = (ObjectNode) job.path("inputs").path(name);
+          input.put(input.has("uri") ? "uri" : "value", value);
+        });
+    String stem = definition.path("name").asText();
+    String name =
+        stem.substring(0, Math.min(stem.length(), LONGEST_STEM))
+            + "_"
+            + UUID.randomUUID().toString().replace("-", "").substring(0, 12);
+    arm.send(
+        ArmCall.of("PUT", arm.workspaceId().id("jobs", name))
+            .sending(Json.object().set("properties", job)));
+    return new JobRun(arm, name, options.progress());
+  }
+}

@@ -1,0 +1,153 @@
+package dev.sheaf.azureml.jobs;
+
+import dev.sheaf.azureml.arm.Arm;
+import dev.sheaf.azureml.arm.AzureKind;
+import dev.sheaf.azureml.arm.Provisioning;
+import dev.sheaf.azureml.arm.Spellings;
+import dev.sheaf.azureml.arm.WorkspaceId;
+import dev.sheaf.azureml.assets.Assets;
+import dev.sheaf.azureml.triggers.Triggers;
+import dev.sheaf.model.Diagnostics;
+import dev.sheaf.model.Match;
+import dev.sheaf.model.Origin;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.compile.DeclaredKind;
+import dev.sheaf.model.compile.Pass;
+import dev.sheaf.model.compile.Stage;
+import dev.sheaf.model.compile.Trees;
+import dev.sheaf.model.deploy.Body;
+import dev.sheaf.model.deploy.CompiledBundle;
+import dev.sheaf.model.deploy.DeployRules;
+import dev.sheaf.model.deploy.MarkSlot;
+import dev.sheaf.model.deploy.ResourceClient;
+import dev.sheaf.model.deploy.Runner;
+import dev.sheaf.model.deploy.Trait;
+import dev.sheaf.model.deploy.Write;
+import dev.sheaf.model.kind.Inspector;
+import dev.sheaf.model.kind.Names;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * To Azure a job is one run. So one with a schedule is that schedule, and any other is kept in the
+ * state.
+ */
+final class Jobs implements AzureKind {
+  static final String DEFINITION = "/properties/action/jobDefinition";
+
+  /** With no start, a schedule may fire as it is made. A Monday, so that weeks count from there. */
+  private static final String LONG_AGO = "2024-01-01T00:00:00";
+
+  private static final DeployRules RULES =
+      DeployRules.builder()
+          .uniquelyNamedBy("name")
+          .marked(new MarkSlot.TagMap("/properties/tags"))
+          .onlyDefinedIf(payload -> !payload.path("properties").has("trigger"))
+          .fields(Trait.OUTSIDE_BODY, "name", JobBodies.COMPONENTS, JobBodies.ENVIRONMENTS)
+          .fields(Trait.WRITE_ONLY, JobBodies.COMPONENTS, JobBodies.ENVIRONMENTS)
+          .fields(Trait.REPLACES, "name")
+          .fields(Trait.OPAQUE, "**.componentId", "**.environmentId")
+          .fields(
+              Trait.FILLED,
+              "**.jobDefinition.resources",
+              "**.mode",
+              "**.jobDefinition.identity",
+              "properties.displayName")
+          .respelled(Triggers::time, "**.startTime", "**.endTime")
+          .respelled(Spellings::duration, "**.limits.timeout")
+          .respelled(Spellings::caseless, "**.computeId", "**.codeId")
+          .build();
+
+  @Override
+  public DeclaredKind declared() {
+    return DeclaredKind.named(JobKinds.JOBS, "azure_ml_job").with(NAMING);
+  }
+
+  @Override
+  public DeployRules rules() {
+    return RULES;
+  }
+
+  @Override
+  public List<Pass> passes(Stage stage) {
+    return switch (stage) {
+      case MERGED ->
+          List.of(Names.fromKey(JobKinds.JOBS, key -> key), JobPasses::link, JobPasses::pause);
+      // Again after a build, which may have written the files.
+      case TRANSLATED, LINKED -> List.of(JobPasses::readFiles);
+      default -> List.of();
+    };
+  }
+
+  @Override
+  public void check(Match resource, Value.Obj bundle, Diagnostics out) {
+    JobChecks.check(new Inspector(resource, "azure.job", out));
+  }
+
+  @Override
+  public Value.Obj payload(Value.Obj job, Value.Obj bundle) {
+    JobBodies bodies = new JobBodies(job, WorkspaceId.of(bundle));
+    Value.Obj definition = bodies.properties();
+    Body body = Body.from(job).copy("name", "name");
+    if (job.has("schedule")) {
+      body.copy("properties.displayName", "schedule.display_name")
+          .copy("properties.description", "description")
+          .copy("properties.tags", "tags")
+          .set("properties.isEnabled", true)
+          .copy("properties.isEnabled", "schedule.is_enabled")
+          .convert(
+              "properties.trigger",
+              "schedule.trigger",
+              trigger ->
+                  Trees.fill(
+                      Triggers.body(trigger),
+                      new Value.Text(LONG_AGO, new Origin.Given("the default of start_time")),
+                      "startTime"))
+          .set("properties.action.actionType", "CreateJob")
+          .set("properties.action.jobDefinition", definition);
+    } else {
+      body.set("properties", definition);
+    }
+    return bodies.withAssets(body).build();
+  }
+
+  @Override
+  public ResourceClient client(Arm arm, CompiledBundle bundle) {
+    return new ScheduleClient(arm, new Registration(new Assets(arm, bundle.resolved().uploads())));
+  }
+
+  @Override
+  public Optional<String> url(Arm arm, String id) {
+    return Optional.of(arm.studioUrl("schedule/" + Provisioning.nameOf(id) + "/details"));
+  }
+
+  @Override
+  public Optional<Runner> runner(Arm arm) {
+    return Optional.of(new JobRunner(arm));
+  }
+
+  @Override
+  public List<String> actions(Write write) {
+    List<String> actions = new ArrayList<>();
+    boolean deletes = write.verb() == Write.Verb.DELETE || write.verb() == Write.Verb.REPLACE;
+    // A schedule is disabled before it is deleted.
+    if (deletes || !RULES.isDefinition(write.wanted())) {
+      actions.add("schedules/write");
+    }
+    if (deletes) {
+      actions.add("schedules/delete");
+    }
+    if (write.wanted().has(JobBodies.ENVIRONMENTS)) {
+      actions.add("environments/write");
+    }
+    if (write.wanted().has(JobBodies.COMPONENTS)) {
+      actions.add("components/write");
+    }
+    if (write.wanted().findValue("codeId") != null
+        || write.wanted().path(JobBodies.COMPONENTS).findValue("code") != null) {
+      actions.add("metadata/artifacts/write");
+    }
+    return actions;
+  }
+}

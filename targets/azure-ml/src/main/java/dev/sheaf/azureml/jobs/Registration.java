@@ -1,0 +1,40 @@
+package dev.sheaf.azureml.jobs;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.azureml.assets.Assets;
+import dev.sheaf.model.Json;
+import java.util.List;
+
+/** Turns a job's payload into a request, by making sure of every version that it names. */
+record Registration(Assets assets) {
+  /** The job inside a schedule's body, or a job's own. */
+  static ObjectNode jobOf(JsonNode body) {
+    return Json.objectOrEmpty(
+        body.at(body.at(Jobs.DEFINITION).isObject() ? Jobs.DEFINITION : "/properties"));
+  }
+
+  ObjectNode request(ObjectNode payload) {
+    ObjectNode body =
+        payload.deepCopy().without(List.of("name", JobBodies.COMPONENTS, JobBodies.ENVIRONMENTS));
+    ObjectNode job = jobOf(body);
+    assets.code(job.path("codeId").asText());
+    payload
+        .path(JobBodies.ENVIRONMENTS)
+        .forEachEntry(
+            (version, environment) ->
+                assets.environment(
+                    assets
+                        .arm()
+                        .workspaceId()
+                        .id("environments", JobBodies.INLINE, "versions", version),
+                    environment));
+    payload
+        .path(JobBodies.COMPONENTS)
+        .forEachEntry(
+            (step, spec) ->
+                Json.objectOrEmpty(job.path("jobs").path(step))
+                    .put("componentId", assets.component((ObjectNode) spec)));
+    return body;
+  }
+}
