@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.lang.syntax.ArchRuleDefinition;
 import com.tngtech.archunit.library.Architectures;
 import dev.sheaf.cli.support.Checkout;
@@ -86,7 +85,10 @@ class ArchitectureTest {
   void onlyAClientUsesItsSdk() {
     ArchRuleDefinition.noClasses()
         .that()
-        .resideOutsideOfPackage("dev.sheaf.*.client").should().dependOnClassesThat().resideInAnyPackage("com.databricks..", "com.azure..")
+        .resideOutsideOfPackage("dev.sheaf.*.client")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("com.databricks..", "com.azure..")
         .check(CLASSES);
   }
 

@@ -48,6 +48,11 @@ public final class Request {
     return Optional.ofNullable(headers.get(name));
   }
 
+  /** Every header. Names are compared without case. */
+  public Map<String, String> headers() {
+    return Collections.unmodifiableMap(headers);
+  }
+
   public byte[] body() {
     return body.clone();
   }

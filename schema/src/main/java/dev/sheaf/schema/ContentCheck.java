@@ -1,12 +1,11 @@
 package dev.sheaf.schema;
 
-import dev.sheaf.model.Severity;
-
 import dev.sheaf.model.Diagnostic;
 import dev.sheaf.model.Diagnostics;
 import dev.sheaf.model.FieldType;
 import dev.sheaf.model.Query;
 import dev.sheaf.model.Reference;
+import dev.sheaf.model.Severity;
 import dev.sheaf.model.Value;
 import java.util.List;
 
@@ -40,9 +39,15 @@ final class ContentCheck {
     for (String field : place.shape().required()) {
       if (!obj.has(field)) {
         out.add(
-            Diagnostic.of(severity(place), "schema.missing-field", "required field " + field + " is not set")
+            Diagnostic.of(
+                    severity(place),
+                    "schema.missing-field",
+                    "required field " + field + " is not set")
                 .at(place.match())
-                .because(place.strict() ? "" : "The platform is likely to refuse the resource without it.")
+                .because(
+                    place.strict()
+                        ? ""
+                        : "The platform is likely to refuse the resource without it.")
                 .fixBy("Add " + field + " to " + place.name() + "."));
       }
     }
@@ -60,14 +65,19 @@ final class ContentCheck {
     String shown =
         String.join(", ", choices.subList(0, Math.min(choices.size(), MOST_CHOICES_SHOWN)));
     Diagnostic unknown =
-        Diagnostic.of(severity(place), "schema.unknown-value", place.name() + " does not take " + place.shown())
+        Diagnostic.of(
+                severity(place),
+                "schema.unknown-value",
+                place.name() + " does not take " + place.shown())
             .at(place.match())
-            .because(place.strict() ? "" : "It is passed on as written, in case it is newer than Sheaf.")
+            .because(
+                place.strict() ? "" : "It is passed on as written, in case it is newer than Sheaf.")
             .fixBy("Use one of " + shown + (choices.size() > MOST_CHOICES_SHOWN ? ", ..." : "."));
     // A near name would give a secret away.
     out.add(place.secret() ? unknown : unknown.suggesting(text, choices));
   }
 
-
-private static Severity severity(Place place) { return place.strict() ? Severity.ERROR : Severity.WARNING; }
+  private static Severity severity(Place place) {
+    return place.strict() ? Severity.ERROR : Severity.WARNING;
+  }
 }

@@ -35,14 +35,20 @@ public interface Runner {
     }
 
     /** The values from {@code --params}, and from the {@link #namedArguments}. */
-public Map<String, String> parameters() { Map<String, String> all = pairs("params"); all.putAll(namedArguments()); return all; }
+    public Map<String, String> parameters() {
+      Map<String, String> all = pairs("params");
+      all.putAll(namedArguments());
+      return all;
+    }
 
-/** The arguments, read as {@code --name value}. */
-public Map<String, String> namedArguments() { Map<String, String> named = new LinkedHashMap<>();
+    /** The arguments, read as {@code --name value}. */
+    public Map<String, String> namedArguments() {
+      Map<String, String> named = new LinkedHashMap<>();
       for (Iterator<String> words = arguments.iterator(); words.hasNext(); ) {
         String[] parts = words.next().split("=", 2);
         if (!parts[0].startsWith("--") || (parts.length == 1 && !words.hasNext())) {
-          throw new SheafException("usage", "this job takes its arguments as --name value, not " + parts[0]);
+          throw new SheafException(
+              "usage", "this job takes its arguments as --name value, not " + parts[0]);
         }
         named.put(parts[0].substring(2), parts.length == 2 ? parts[1] : words.next());
       }

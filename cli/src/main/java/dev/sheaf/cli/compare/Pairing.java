@@ -16,7 +16,6 @@ import dev.sheaf.model.deploy.FieldPath;
 import dev.sheaf.model.deploy.Resource;
 import dev.sheaf.model.deploy.Service;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -109,9 +108,14 @@ final class Pairing {
                 .changes().stream().map(change -> following(change, either, rules)).toList()
             : List.of();
     boolean defined = was.isPresent() && rules.isDefinition(sent);
-changes = defined ? changes.stream().map(Change::inPlace).toList() : changes;
-List<String> remarks = new ArrayList<>();
-Action action = was.isEmpty() ? Action.CREATE : now.isPresent() ? action(changes, defined, rules.isDefinition(wanted)) : Action.DELETE;
+    changes = defined ? changes.stream().map(Change::inPlace).toList() : changes;
+    List<String> remarks = new ArrayList<>();
+    Action action =
+        was.isEmpty()
+            ? Action.CREATE
+            : now.isPresent()
+                ? action(changes, defined, rules.isDefinition(wanted))
+                : Action.DELETE;
     if (action == Action.DELETE && address.isAttachment()) {
       action = Action.FORGET;
       remarks.add("no longer managed; nothing is revoked");
@@ -147,10 +151,14 @@ Action action = was.isEmpty() ? Action.CREATE : now.isPresent() ? action(changes
         false);
   }
 
-  private Optional<DeployRules> rulesOf(String platform, Address address) { return Optional.ofNullable(services.get(platform)).flatMap(service -> service.rules(address)); }
+  private Optional<DeployRules> rulesOf(String platform, Address address) {
+    return Optional.ofNullable(services.get(platform)).flatMap(service -> service.rules(address));
+  }
 
-private static Action action(List<Change> changes, boolean wasDefinition, boolean isDefinition) {
-if (wasDefinition != isDefinition) { return wasDefinition ? Action.CREATE : Action.RECREATE; }
+  private static Action action(List<Change> changes, boolean wasDefinition, boolean isDefinition) {
+    if (wasDefinition != isDefinition) {
+      return wasDefinition ? Action.CREATE : Action.RECREATE;
+    }
     return switch (Change.strongest(changes)) {
       case REPLACE -> Action.RECREATE;
       case RENAME -> Action.RENAME;

@@ -78,8 +78,10 @@ public final class Online {
       throw e;
     } catch (SheafException e) {
       session.resolve(loaded, session.offline());
-if (e.diagnostics().stream().allMatch(session.diagnostics().all()::contains)) { throw new SheafException(List.of()); }
-throw e;
+      if (e.diagnostics().stream().allMatch(session.diagnostics().all()::contains)) {
+        throw new SheafException(List.of());
+      }
+      throw e;
     }
     return new Online(session, loaded, connections, connection);
   }

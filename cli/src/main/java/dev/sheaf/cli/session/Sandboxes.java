@@ -1,10 +1,10 @@
 package dev.sheaf.cli.session;
-import dev.sheaf.sandbox.azure.AzureSandbox;
 
 import dev.sheaf.cli.console.Line;
 import dev.sheaf.cli.console.Style;
 import dev.sheaf.model.SheafException;
 import dev.sheaf.sandbox.Sandbox;
+import dev.sheaf.sandbox.azure.AzureSandbox;
 import dev.sheaf.sandbox.databricks.DatabricksSandbox;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -29,7 +29,11 @@ final class Sandboxes {
   private record Imitated(String title, String place, Starter starter) {}
 
   private static final Map<String, Imitated> BY_PLATFORM =
-      Map.of("databricks", new Imitated("Databricks", "workspace", DatabricksSandbox::persistent), "azure_ml", new Imitated("Azure ML", "workspace", AzureSandbox::persistent));
+      Map.of(
+          "databricks",
+          new Imitated("Databricks", "workspace", DatabricksSandbox::persistent),
+          "azure_ml",
+          new Imitated("Azure ML", "workspace", AzureSandbox::persistent));
 
   private Sandboxes() {}
 

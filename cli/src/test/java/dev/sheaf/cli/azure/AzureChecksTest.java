@@ -1,22 +1,26 @@
 package dev.sheaf.cli.azure;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class AzureChecksTest extends AzureTest {
   private static final String JOB = "command: ls, environment: 'azureml:a:1'";
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock =
-      """
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
       compute_instances | name: desk-1 | not ending like -1
       compute_instances | name: a-name-of-twenty-five-chr | longer than 24
       compute_instances | idle_time_before_shutdown_minutes: 14 | from 15 to 4320
       compute_instances | ssh_public_access_enabled: true | ssh_key_value is not set
       compute_instances | ssh_settings: {ssh_key_value: ssh-ed25519 AAAA} | not one RSA public key
-      compute_instances | create_on_behalf_of: {user_object_id: a@example.com, user_tenant_id: b} | write an Entra id
+      compute_instances | create_on_behalf_of: {user_object_id: a@example.com, user_tenant_id: b} | an Entra id
       compute_instances | network_settings: {subnet: desks} | vnet_name is not set
       compute_instances | setup_scripts: {creation_script: {path: src/trian.py}} | did you mean src/train.py?
       compute_instances | identity: {type: user_assigned} | user_assigned_identities is not set
@@ -56,27 +60,43 @@ class AzureChecksTest extends AzureTest {
   void anUnknownSizeIsAWarningWithANearName(String written, String meant) {
     resources("azure_ml_compute_clusters: {gpu: {size: " + written + "}}");
 
-    assertThat(checkout.sheaf("validate").ok().err()).contains("Warning: unknown VM size", "did you mean " + meant + "?");
+    assertThat(checkout.sheaf("validate").ok().err())
+        .contains("Warning: unknown VM size", "did you mean " + meant + "?");
   }
 
   @Test
   void computesShareOneNamespace() {
-    resources("azure_ml_compute_clusters: {gpu: {}}\nazure_ml_compute_instances: {desk: {name: GPU}}");
+    resources(
+        "azure_ml_compute_clusters: {gpu: {}}\nazure_ml_compute_instances: {desk: {name: GPU}}");
 
     assertThat(checkout.sheaf("validate").failed().err()).contains("is used twice");
   }
 
   @Test
   void aPrivateKeyIsRefusedWithoutBeingShown() {
-    resources("azure_ml_compute_instances:\n  desk:\n    ssh_settings:\n      ssh_key_value: '-----BEGIN RSA PRIVATE KEY----- fakefakefake'");
+    resources(
+        "azure_ml_compute_instances:\n  desk:\n    ssh_settings:\n      ssh_key_value: '-----BEGIN RSA PRIVATE KEY----- fakefakefake'");
 
-    assertThat(checkout.sheaf("validate", "-o", "json").failed().all()).contains("is a private key").doesNotContain("fakefakefake");
+    assertThat(checkout.sheaf("validate", "-o", "json").failed().all())
+        .contains("is a private key")
+        .doesNotContain("fakefakefake");
   }
 
   @Test
   void theWorkspaceMustBeNamedAndCannotAlterAUrl() {
-    assertThat(checkout.bundle("bundle: {name: tide}\nplatform: azure_ml\n").sheaf("deploy").failed().err())
+    assertThat(
+            checkout
+                .bundle("bundle: {name: tide}\nplatform: azure_ml\n")
+                .sheaf("deploy")
+                .failed()
+                .err())
         .containsOnlyOnce("azure_ml lacks subscription_id, resource_group, workspace");
-    assertThat(resources("{}").edit("workspace: research", "workspace: ../other").sheaf("validate").failed().err()).contains("cannot be a workspace");
+    assertThat(
+            resources("{}")
+                .edit("workspace: research", "workspace: ../other")
+                .sheaf("validate")
+                .failed()
+                .err())
+        .contains("cannot be a workspace");
   }
 }

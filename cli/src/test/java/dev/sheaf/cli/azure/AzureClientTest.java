@@ -1,5 +1,7 @@
 package dev.sheaf.cli.azure;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.cli.support.AzureCloud;
@@ -24,10 +26,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.params.provider.Arguments;
 
 class AzureClientTest extends AzureTest {
   private static final String CLUSTER = "azure_ml_compute_clusters: {gpu: {}}";
@@ -37,7 +38,11 @@ class AzureClientTest extends AzureTest {
   }
 
   private void answer(String method, String pathEnd, UnaryOperator<Reply> change) {
-    azure.intercept((request, service) -> request.method().equals(method) && request.path().endsWith(pathEnd) ? change.apply(service.get()) : service.get());
+    azure.intercept(
+        (request, service) ->
+            request.method().equals(method) && request.path().endsWith(pathEnd)
+                ? change.apply(service.get())
+                : service.get());
   }
 
   @Test
@@ -46,74 +51,121 @@ class AzureClientTest extends AzureTest {
     String name = exchanges.at("/0/responseBody/name").asText();
     AtomicInteger next = new AtomicInteger();
     Deque<JsonNode> polls = new ArrayDeque<>(List.of(exchanges.get(1), exchanges.get(3)));
-    azure.intercept((request, service) -> {
-      if (request.path().contains("/computeOperationsStatus/")) {
-        return Reply.json(200, polls.pop().path("responseBody"));
-      }
-      if (!request.path().endsWith(name) || (request.method().equals("GET") && next.get() == 0)) {
-        return service.get();
-      }
-      return next.getAndIncrement() > 0
-          ? Reply.json(200, exchanges.at("/4/responseBody"))
-          : Reply.json(201, exchanges.at("/0/responseBody")).withHeader("Azure-AsyncOperation",
-              exchanges.at("/0/responseHeaders/Azure-AsyncOperation").asText().replace("https://management.azure.com", azure.sandbox().server().url().toString()));
-    });
-    resources("azure_ml_compute_instances: {desk: {name: " + name + ", size: Standard_DS2_v2, description: some_desc_ci, identity: {type: system_assigned}}}");
+    azure.intercept(
+        (request, service) -> {
+          if (request.path().contains("/computeOperationsStatus/")) {
+            return Reply.json(200, polls.pop().path("responseBody"));
+          }
+          if (!request.path().endsWith(name)
+              || (request.method().equals("GET") && next.get() == 0)) {
+            return service.get();
+          }
+          return next.getAndIncrement() > 0
+              ? Reply.json(200, exchanges.at("/4/responseBody"))
+              : Reply.json(201, exchanges.at("/0/responseBody"))
+                  .withHeader(
+                      "Azure-AsyncOperation",
+                      exchanges
+                          .at("/0/responseHeaders/Azure-AsyncOperation")
+                          .asText()
+                          .replace(
+                              "https://management.azure.com",
+                              azure.sandbox().server().url().toString()));
+        });
+    resources(
+        "azure_ml_compute_instances: {desk: {name: "
+            + name
+            + ", size: Standard_DS2_v2, description: some_desc_ci, identity: {type: system_assigned}}}");
 
     checkout.settle();
 
     assertThat(polls).isEmpty();
     JsonNode status = checkout.sheaf("summary", "-o", "json").ok().json().findValue("status");
     assertThat(status.path("state").asText()).isEqualTo("Stopped");
-    assertThat(status.at("/applications/Jupyter Lab").asText()).endsWith(".instances.azureml.ms/lab");
+    assertThat(status.at("/applications/Jupyter Lab").asText())
+        .endsWith(".instances.azureml.ms/lab");
   }
 
   static Stream<Arguments> recordings() {
     return Stream.of(
-        Arguments.of("recorded-cluster.json", 0,
+        Arguments.of(
+            "recorded-cluster.json",
+            0,
             "azure_ml_compute_clusters: {it: {name: NAME, description: some_desc_aml, size: Standard_DS2_v2, max_instances: 2, idle_time_before_scale_down: 100, ssh_public_access_enabled: true, ssh_settings: {admin_username: azureuser, ssh_key_value: ssh-rsa AAAA}}}"),
-        Arguments.of("recorded-schedule-command.json", 2,
+        Arguments.of(
+            "recorded-schedule-command.json",
+            2,
             "azure_ml_jobs: {it: {name: NAME, display_name: test_display_name, experiment_name: mfe-test1, command: pip freeze, environment: 'azureml:AzureML-sklearn-0.24-ubuntu18.04-py37-cpu:1', schedule: {trigger: {type: cron, expression: 15 10 * * 1, start_time: '2022-03-10T10:15:00'}}}}"));
   }
 
   /** A bundle that says what the recording does differs from it in no field. */
   @ParameterizedTest
   @MethodSource("recordings")
-  void adoptsARecordedObjectWithNoChange(String file, int exchange, String resource) throws IOException {
+  void adoptsARecordedObjectWithNoChange(String file, int exchange, String resource)
+      throws IOException {
     JsonNode object = recorded(file).path(exchange).path("responseBody");
     ((ObjectNode) object.path("properties")).put("provisioningState", "Succeeded");
     String name = object.path("name").asText();
     answer("GET", name, reply -> Reply.json(200, object));
 
-    resources(resource.replace("NAME", name)).sheaf("deployment", "bind", "it", name, "--auto-approve").ok();
+    resources(resource.replace("NAME", name))
+        .sheaf("deployment", "bind", "it", name, "--auto-approve")
+        .ok();
 
-    assertThat(checkout.sheaf("plan").ok().out()).contains("owner mark").doesNotContain("recreate").doesNotContainPattern("(?m)^ +[~!+-] (?!.*(environmentId|Credentials))");
+    assertThat(checkout.sheaf("plan").ok().out())
+        .contains("owner mark")
+        .doesNotContain("recreate")
+        .doesNotContainPattern("(?m)^ +[~!+-] (?!.*(environmentId|Credentials))");
   }
 
   @Test
   void runsTheRecordedPipelineWhoseStepsHaveTheShapeOfOurs() throws IOException {
-    ObjectNode schedule = ((ObjectNode) recorded("recorded-schedule-pipeline.json").at("/2/responseBody")).put("name", "flow");
+    ObjectNode schedule =
+        ((ObjectNode) recorded("recorded-schedule-pipeline.json").at("/2/responseBody"))
+            .put("name", "flow");
     schedule.withObjectProperty("properties").put("provisioningState", "Succeeded");
-    resources("azure_ml_jobs: {flow: {inputs: {x: 1}, jobs: {a: {command: ls, environment: 'a:1', compute: gpu, inputs: {hello_string: '${{parent.inputs.x}}'}}}, schedule: {trigger: {type: cron, expression: '* * * * *'}}}}").settle();
+    resources(
+            "azure_ml_jobs: {flow: {inputs: {x: 1}, jobs: {a: {command: ls, environment: 'a:1', compute: gpu, inputs: {hello_string: '${{parent.inputs.x}}'}}}, schedule: {trigger: {type: cron, expression: '* * * * *'}}}}")
+        .settle();
     JsonNode ours = azure.objects("schedules").get("flow").findValue("jobs").path("a");
     JsonNode theirs = schedule.findValue("jobs").path("a");
-    assertThat(theirs.fieldNames()).toIterable().containsAll(ours.propertyStream().map(Map.Entry::getKey).toList());
-    assertThat(ours.at("/inputs/hello_string").fieldNames()).toIterable().containsExactlyInAnyOrder("job_input_type", "value");
+    assertThat(theirs.fieldNames())
+        .toIterable()
+        .containsAll(ours.propertyStream().map(Map.Entry::getKey).toList());
+    assertThat(ours.at("/inputs/hello_string").fieldNames())
+        .toIterable()
+        .containsExactlyInAnyOrder("job_input_type", "value");
 
     List<Request> runs = new CopyOnWriteArrayList<>();
-    azure.intercept((request, service) -> request.path().endsWith("/schedules/flow") ? Reply.json(200, schedule)
-        : request.path().contains("/jobs/") && runs.add(request) ? Reply.json(201, Json.object()) : service.get());
+    azure.intercept(
+        (request, service) ->
+            request.path().endsWith("/schedules/flow")
+                ? Reply.json(200, schedule)
+                : request.path().contains("/jobs/") && runs.add(request)
+                    ? Reply.json(201, Json.object())
+                    : service.get());
     checkout.sheaf("run", "flow", "--no-wait").ok();
 
-    assertThat(runs).singleElement().satisfies(run -> assertThat(run.json().at("/properties/jobs/c/componentId")).isEqualTo(schedule.findValue("c").path("componentId")));
+    assertThat(runs)
+        .singleElement()
+        .satisfies(
+            run ->
+                assertThat(run.json().at("/properties/jobs/c/componentId"))
+                    .isEqualTo(schedule.findValue("c").path("componentId")));
   }
 
   @Test
   void theTokenFollowsNoLinkToAnotherOrigin() {
     try (AzureCloud other = new AzureCloud()) {
-      answer("PUT", "/computes/gpu", reply -> reply.withHeader("Azure-AsyncOperation", other.sandbox().server().url() + "/operation"));
+      answer(
+          "PUT",
+          "/computes/gpu",
+          reply ->
+              reply.withHeader(
+                  "Azure-AsyncOperation", other.sandbox().server().url() + "/operation"));
 
-      assertThat(resources(CLUSTER).sheaf("deploy").failed().err()).contains("refusing to follow a link");
+      assertThat(resources(CLUSTER).sheaf("deploy").failed().err())
+          .contains("refusing to follow a link");
       assertThat(other.sandbox().server().requests()).isEmpty();
     }
   }
@@ -121,7 +173,13 @@ class AzureClientTest extends AzureTest {
   @Test
   void throttlingIsWaitedOutForAsLongAsAzureAsks() {
     AtomicInteger refusals = new AtomicInteger(2);
-    azure.intercept((request, service) -> request.method().equals("PUT") && request.path().endsWith("/gpu") && refusals.getAndDecrement() > 0 ? Reply.empty(429).withHeader("Retry-After", "17") : service.get());
+    azure.intercept(
+        (request, service) ->
+            request.method().equals("PUT")
+                    && request.path().endsWith("/gpu")
+                    && refusals.getAndDecrement() > 0
+                ? Reply.empty(429).withHeader("Retry-After", "17")
+                : service.get());
 
     resources(CLUSTER).settle();
 
@@ -131,27 +189,46 @@ class AzureClientTest extends AzureTest {
   @Test
   void aLongOperationTellsOfItsProgress() {
     AtomicInteger polls = new AtomicInteger(20);
-    azure.intercept((request, service) -> request.path().contains("OperationsStatus") && polls.getAndDecrement() > 0 ? Reply.json(200, Json.object().put("status", "InProgress")) : service.get());
+    azure.intercept(
+        (request, service) ->
+            request.path().contains("OperationsStatus") && polls.getAndDecrement() > 0
+                ? Reply.json(200, Json.object().put("status", "InProgress"))
+                : service.get());
 
     assertThat(resources(CLUSTER).settle().err()).contains("Still creating gpu (1 min)", "(2 min)");
   }
 
   @Test
   void everyPageIsRead() {
-    resources("azure_ml_compute_clusters:\n" + IntStream.range(0, 12).mapToObj(i -> "  pool" + i + ": {}\n").collect(Collectors.joining())).settle();
+    resources(
+            "azure_ml_compute_clusters:\n"
+                + IntStream.range(0, 12)
+                    .mapToObj(i -> "  pool" + i + ": {}\n")
+                    .collect(Collectors.joining()))
+        .settle();
     azure.loseState();
     azure.sandbox().server().clearRequests();
 
     assertThat(writesOf(checkout::settle)).isEmpty();
-    assertThat(azure.sandbox().server().requests()).anyMatch(request -> request.path().endsWith("/computes") && request.query().size() > 1);
+    assertThat(azure.sandbox().server().requests())
+        .anyMatch(request -> request.path().endsWith("/computes") && request.query().size() > 1);
   }
 
   @Test
   void anUnregisteredProviderIsExplainedAndNeverRegistered() {
-    answer("GET", "/workspaces/research", reply -> Reply.json(409, Checkout.json("{\"error\": {\"code\": \"MissingSubscriptionRegistration\", \"message\": \"Not registered.\", \"details\": [{\"innerError\": {\"code\": \"Deep\"}}]}}")));
+    answer(
+        "GET",
+        "/workspaces/research",
+        reply ->
+            Reply.json(
+                409,
+                Checkout.json(
+                    "{\"error\": {\"code\": \"MissingSubscriptionRegistration\", \"message\": \"Not registered.\", \"details\": [{\"innerError\": {\"code\": \"Deep\"}}]}}")));
 
-    assertThat(resources(CLUSTER).sheaf("plan").failed().err()).contains("Not registered.; Deep", "az provider register");
-    assertThat(azure.sandbox().server().requests()).allMatch(request -> request.method().equals("GET"));
+    assertThat(resources(CLUSTER).sheaf("plan").failed().err())
+        .contains("Not registered.; Deep", "az provider register");
+    assertThat(azure.sandbox().server().requests())
+        .allMatch(request -> request.method().equals("GET"));
   }
 
   @ParameterizedTest
@@ -160,7 +237,8 @@ class AzureClientTest extends AzureTest {
     resources(CLUSTER).settle();
     answer("GET", "/computes/gpu", reply -> Reply.json(404, Checkout.json(body)));
 
-    assertThat(checkout.sheaf("plan").failed().err()).contains("cannot read azure_ml_compute_clusters.gpu");
+    assertThat(checkout.sheaf("plan").failed().err())
+        .contains("cannot read azure_ml_compute_clusters.gpu");
   }
 
   @Test
@@ -169,7 +247,7 @@ class AzureClientTest extends AzureTest {
 
     resources(CLUSTER).settle();
 
-    assertThat(azure.state()).contains("azure_ml_compute_clusters.gpu");
+    assertThat(azure.state()).contains("/computes/gpu");
   }
 
   @Test
@@ -189,6 +267,8 @@ class AzureClientTest extends AzureTest {
 
     assertThat(checkout.spawn(log, "compile").waitFor()).isZero();
 
-    assertThat(Files.readString(log)).contains("dev.sheaf.azureml.jobs.JobBodies").doesNotContain("] com.azure.", "] com.databricks.", "] io.fabric8.");
+    assertThat(Files.readString(log))
+        .contains("dev.sheaf.azureml.jobs.JobBodies")
+        .doesNotContain("] com.azure.", "] com.databricks.", "] io.fabric8.");
   }
 }

@@ -1,5 +1,7 @@
 package dev.sheaf.cli.azure;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sheaf.cli.support.AzureCloud;
 import dev.sheaf.cli.support.Faults;
@@ -9,7 +11,6 @@ import dev.sheaf.sandbox.TaskOutcome;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class AzureJobTest extends AzureTest {
   private static final String TRAIN =
@@ -26,7 +27,8 @@ class AzureJobTest extends AzureTest {
           environment: azureml:base@latest
           compute: azureml:gpu
       """;
-  private static final String SCHEDULE = "      schedule: {trigger: {type: recurrence, frequency: day}}\n";
+  private static final String SCHEDULE =
+      "      schedule: {trigger: {type: recurrence, frequency: day}}\n";
 
   private JsonNode onlyRun() {
     assertThat(azure.objects("jobs")).hasSize(1);
@@ -41,19 +43,25 @@ class AzureJobTest extends AzureTest {
     Ran ran = checkout.sheaf("run", "train", "--", "--note", "a \"b\" $(c), ${{d}}").ok();
 
     assertThat(ran.all()).contains("Running", "ended as Completed");
-    assertThat(onlyRun().path("command").asText()).isEqualTo("python train.py --note \"${{inputs.note}}\"");
+    assertThat(onlyRun().path("command").asText())
+        .isEqualTo("python train.py --note \"${{inputs.note}}\"");
     assertThat(onlyRun().at("/inputs/note/value").asText()).isEqualTo("a \"b\" $(c), ${{d}}");
-    assertThat(onlyRun().path("computeId").asText()).isEqualTo(AzureCloud.WORKSPACE + "/computes/gpu");
-    assertThat(onlyRun().path("environmentId").asText()).matches(".*/environments/base/versions/[0-9a-f]{16}");
+    assertThat(onlyRun().path("computeId").asText())
+        .isEqualTo(AzureCloud.WORKSPACE + "/computes/gpu");
+    assertThat(onlyRun().path("environmentId").asText())
+        .matches(".*/environments/base/versions/[0-9a-f]{16}");
     assertThat(onlyRun().toString()).doesNotContain("sheaf_owner");
-    assertThat(checkout.sheaf("run", "train", "--params", "not=1").failed().err()).contains("did you mean note?");
+    assertThat(checkout.sheaf("run", "train", "--params", "not=1").failed().err())
+        .contains("did you mean note?");
   }
 
   @Test
   void aLostReplyStartsOneRunAndAFailedRunExitsWithOne() {
     resources(TRAIN).settle();
     azure.sandbox().onRun(name -> TaskOutcome.failure("boom", ""));
-    azure.intercept(Faults.Fault.REPLY_LOST.at(0, request -> request.path().contains("/jobs/"), new AtomicBoolean()));
+    azure.intercept(
+        Faults.Fault.REPLY_LOST.at(
+            0, request -> request.path().contains("/jobs/"), new AtomicBoolean()));
 
     assertThat(checkout.sheaf("run", "train").failed().err()).contains("ended as Failed");
     assertThat(onlyRun().path("status").asText()).isEqualTo("Failed");
@@ -63,7 +71,8 @@ class AzureJobTest extends AzureTest {
   void aJobGainsAndLosesItsSchedule() {
     resources(TRAIN).settle();
     checkout.edit("      code: src\n", "      code: src\n" + SCHEDULE).settle();
-    assertThat(azure.objects("schedules").get("train").at("/properties/trigger/startTime").asText()).startsWith("2024-01-01");
+    assertThat(azure.objects("schedules").get("train").at("/properties/trigger/startTime").asText())
+        .startsWith("2024-01-01");
     checkout.sheaf("run", "train", "--params", "note=x").ok();
     assertThat(onlyRun().at("/inputs/note/value").asText()).isEqualTo("x");
 
@@ -77,7 +86,9 @@ class AzureJobTest extends AzureTest {
     checkout.write("src/rows.csv", "1").write("src/.env", "KEY=1").converged();
 
     checkout.write("src/d é+/a#1?.py", "pass\n").settle();
-    assertThat(azure.sandbox().blobs().keySet()).anyMatch(name -> name.endsWith("/d é+/a#1?.py")).noneMatch(name -> name.endsWith(".csv"));
+    assertThat(azure.sandbox().blobs().keySet())
+        .anyMatch(name -> name.endsWith("/d é+/a#1?.py"))
+        .noneMatch(name -> name.endsWith(".csv"));
 
     assertThat(writesOf(() -> checkout.delete("src/d é+/a#1?.py").settle())).isEmpty();
     assertThat(azure.objects("codes")).hasSize(2);
@@ -89,26 +100,47 @@ class AzureJobTest extends AzureTest {
     String first = azure.objects("schedules").get("train").findValue("environmentId").asText();
 
     checkout.edit("base:1", "base:2").settle();
-    assertThat(azure.objects("schedules").get("train").findValue("environmentId").asText()).isNotEqualTo(first);
+    assertThat(azure.objects("schedules").get("train").findValue("environmentId").asText())
+        .isNotEqualTo(first);
     checkout.edit("base:2", "base:1").settle();
 
-    assertThat(azure.objects("schedules").get("train").findValue("environmentId").asText()).isEqualTo(first);
-    assertThat(azure.objects("environments").values()).extracting(version -> version.at("/properties/isArchived").asBoolean()).containsExactlyInAnyOrder(true, false);
+    assertThat(azure.objects("schedules").get("train").findValue("environmentId").asText())
+        .isEqualTo(first);
+    assertThat(azure.objects("environments").values())
+        .extracting(version -> version.at("/properties/isArchived").asBoolean())
+        .containsExactlyInAnyOrder(true, false);
   }
 
   @Test
   void aNumberedVersionCannotChangeAndLineEndsAreNoChange() {
-    resources("azure_ml_environments: {base: {version: 3, image: 'a:1', conda_file: conda.yml}}").write("conda.yml", "name: a\n").settle();
+    resources("azure_ml_environments: {base: {version: 3, image: 'a:1', conda_file: conda.yml}}")
+        .write("conda.yml", "name: a\n")
+        .settle();
     checkout.write("conda.yml", "\uFEFFname: a\r\n").converged().write("conda.yml", "name: b\n");
 
-    assertThat(azure.writeRequestsOf(() -> assertThat(checkout.sheaf("deploy").failed().err()).contains("its content cannot change"))).isEmpty();
+    assertThat(
+            azure.writeRequestsOf(
+                () ->
+                    assertThat(checkout.sheaf("deploy").failed().err())
+                        .contains("its content cannot change")))
+        .isEmpty();
   }
 
   @Test
   void aBuildContextIsUploadedLikeCode() {
-    resources("azure_ml_environments: {base: {build: {path: src}}}").write("src/Dockerfile", "FROM scratch\n").settle();
+    resources("azure_ml_environments: {base: {build: {path: src}}}")
+        .write("src/Dockerfile", "FROM scratch\n")
+        .settle();
 
-    assertThat(azure.objects("environments").values().iterator().next().at("/properties/build/contextUri").asText()).startsWith("http://127.0.0.1");
+    assertThat(
+            azure
+                .objects("environments")
+                .values()
+                .iterator()
+                .next()
+                .at("/properties/build/contextUri")
+                .asText())
+        .startsWith("http://127.0.0.1");
     assertThat(azure.sandbox().blobs().keySet()).anyMatch(name -> name.endsWith("/Dockerfile"));
   }
 
@@ -125,31 +157,46 @@ class AzureJobTest extends AzureTest {
         .settle();
     checkout.sheaf("run", "flow").ok();
 
-    assertThat(onlyRun().at("/jobs/second/inputs/after_first").toString()).isEqualTo("{\"job_input_type\":\"literal\",\"value\":\"${{parent.jobs.first.outputs.sheaf_done}}\"}");
+    assertThat(onlyRun().at("/jobs/second/inputs/after_first").toString())
+        .isEqualTo(
+            "{\"job_input_type\":\"literal\",\"value\":\"${{parent.jobs.first.outputs.sheaf_done}}\"}");
     assertThat(onlyRun().at("/settings/force_rerun").asBoolean()).isTrue();
-    JsonNode first = azure.call("GET", onlyRun().at("/jobs/first/componentId").asText().replace(AzureCloud.WORKSPACE, ""), null).at("/properties/componentSpec");
-    assertThat(first.path("command").asText()).isEqualTo("(\necho one # a comment\n) && touch ${{outputs.sheaf_done}}/done");
+    JsonNode first =
+        azure
+            .call(
+                "GET",
+                onlyRun().at("/jobs/first/componentId").asText().replace(AzureCloud.WORKSPACE, ""),
+                null)
+            .at("/properties/componentSpec");
+    assertThat(first.path("command").asText())
+        .isEqualTo("(\necho one # a comment\n) && touch ${{outputs.sheaf_done}}/done");
     assertThat(first.path("is_deterministic").asText()).isEqualToIgnoringCase("false");
   }
 
   @Test
   void aRunTakesItsSecretsFromTheVariablesSinceTheStateHasNone() {
     resources(TRAIN + "    environment_variables: {KEY: 'k=${var.key}'}\n");
-    checkout.bundle(checkout.read("databricks.yml") + "variables: {key: {sensitive: true}}\n").env().put("BUNDLE_VAR_key", "first-secret");
+    checkout
+        .bundle(checkout.read("databricks.yml") + "variables: {key: {sensitive: true}}\n")
+        .env()
+        .put("BUNDLE_VAR_key", "first-secret");
     checkout.settle();
     assertThat(azure.state()).contains("KEY").doesNotContain("first-secret");
 
     checkout.sheaf("run", "train").ok();
     assertThat(onlyRun().at("/environmentVariables/KEY").asText()).isEqualTo("k=first-secret");
     checkout.env().put("BUNDLE_VAR_key", "other-secret");
-    assertThat(checkout.sheaf("run", "train").failed().err()).contains("not the one that was deployed");
+    assertThat(checkout.sheaf("run", "train").failed().err())
+        .contains("not the one that was deployed");
   }
 
   @Test
   void submitRunsTheWorkingTreeAndSavesNothing() {
     assertThat(resources(TRAIN).sheaf("submit").failed().err()).contains("not deployed");
 
-    resources("azure_ml_jobs: {once: {code: src, command: ls, environment: {image: 'a:1'}}}").sheaf("submit").ok();
+    resources("azure_ml_jobs: {once: {code: src, command: ls, environment: {image: 'a:1'}}}")
+        .sheaf("submit")
+        .ok();
 
     assertThat(onlyRun().path("codeId").asText()).contains("/codes/sheaf-");
     assertThat(azure.state()).isEmpty();
@@ -158,7 +205,9 @@ class AzureJobTest extends AzureTest {
   @Test
   void developmentModePrefixesNamesAndDisablesSchedules() {
     resources(TRAIN + SCHEDULE.substring(2));
-    checkout.bundle(checkout.read("databricks.yml") + "targets: {dev: {mode: development}}\n").settle();
+    checkout
+        .bundle(checkout.read("databricks.yml") + "targets: {dev: {mode: development}}\n")
+        .settle();
 
     JsonNode schedule = azure.objects("schedules").get("dev-jane-doe-train").path("properties");
     assertThat(schedule.path("isEnabled").asBoolean(true)).isFalse();
@@ -168,10 +217,29 @@ class AzureJobTest extends AzureTest {
   @Test
   void compiledPayloadsAreTheRequestsThemselves() {
     Needs.shared("contracts/azure-ml");
-    JsonNode compiled = checkout.sample("azure-ml").sheaf("compile", "-t", "prod").ok().json().path("resources");
+    JsonNode compiled =
+        checkout.sample("azure-ml").sheaf("compile", "-t", "prod").ok().json().path("resources");
 
-    Map.of("compute_instances.desk", "ComputePut", "compute_clusters.gpu", "ComputePut", "environments.training", "EnvironmentVersionPut", "jobs.train", "JobPut", "jobs.nightly", "SchedulePut")
-        .forEach((address, definition) -> assertThat(AzureCloud.CONTRACT.faults(definition, compiled.path("azure_ml_" + address).get("payload"))).isEmpty());
-    assertThat(AzureCloud.CONTRACT.faults("JobPut", compiled.path("azure_ml_jobs.nightly").get("payload"))).isNotEmpty();
+    Map.of(
+            "compute_instances.desk",
+            "ComputePut",
+            "compute_clusters.gpu",
+            "ComputePut",
+            "environments.training",
+            "EnvironmentVersionPut",
+            "jobs.train",
+            "JobPut",
+            "jobs.nightly",
+            "SchedulePut")
+        .forEach(
+            (address, definition) ->
+                assertThat(
+                        AzureCloud.CONTRACT.faults(
+                            definition, compiled.path("azure_ml_" + address).get("payload")))
+                    .isEmpty());
+    assertThat(
+            AzureCloud.CONTRACT.faults(
+                "JobPut", compiled.path("azure_ml_jobs.nightly").get("payload")))
+        .isNotEmpty();
   }
 }

@@ -1,5 +1,7 @@
 package dev.sheaf.cli.azure;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.cli.kinds.KindCase;
@@ -13,10 +15,10 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class AzureLifecycleTest extends LifecycleTest<AzureCloud> {
-  private static final String AKS = "/subscriptions/0/resourceGroups/ml/providers/Microsoft.ContainerService/managedClusters/";
+  private static final String AKS =
+      "/subscriptions/0/resourceGroups/ml/providers/Microsoft.ContainerService/managedClusters/";
   private static final String COMMAND =
       """
       code: src
@@ -29,18 +31,24 @@ class AzureLifecycleTest extends LifecycleTest<AzureCloud> {
       distribution: {type: pytorch, process_count_per_instance: 1}
       limits: {timeout: 3600}
       """;
-  private static final String NIGHTLY = "schedule: {trigger: {type: cron, expression: '0 3 * * 1-5', time_zone: Asia/Kolkata}}\n";
+  private static final String NIGHTLY =
+      "schedule: {trigger: {type: cron, expression: '0 3 * * 1-5', time_zone: Asia/Kolkata}}\n";
 
   @Override
   protected List<KindCase> cases() {
     return Stream.concat(computes(), Stream.concat(Stream.of(environment()), jobs()))
-        .map(kind -> kind.with(AzureCloud.SETTINGS).withFile("src/train.py", "print('fit')\n").withFile("conda.yml", "dependencies: [python=3.11]\n"))
+        .map(
+            kind ->
+                kind.with(AzureCloud.SETTINGS)
+                    .withFile("src/train.py", "print('fit')\n")
+                    .withFile("conda.yml", "dependencies: [python=3.11]\n"))
         .toList();
   }
 
   private static Stream<KindCase> computes() {
     return Stream.of(
-        new KindCase("azure_ml_compute_instances",
+        new KindCase(
+                "azure_ml_compute_instances",
                 """
                 name: jane-desk
                 size: Standard_DS2_v2
@@ -56,11 +64,22 @@ class AzureLifecycleTest extends LifecycleTest<AzureCloud> {
                 schedules: {compute_start_stop: [{action: stop, trigger: {type: recurrence, frequency: week, schedule: {hours: 19, minutes: 0, week_days: friday}}}]}
                 """)
             .updating("minutes: 31", "minutes: 47", "PT47M")
-            .removing("schedules: {compute_start_stop: [{action: stop, trigger: {type: recurrence, frequency: week, schedule: {hours: 19, minutes: 0, week_days: friday}}}]}", "Friday")
+            .removing(
+                "schedules: {compute_start_stop: [{action: stop, trigger: {type: recurrence, frequency: week, schedule: {hours: 19, minutes: 0, week_days: friday}}}]}",
+                "Friday")
             .replacing("DS2_v2", "DS3_v2", "DS3_V2")
             .losing("its OS disk")
-            .drifting((AzureCloud azure, String id) -> azure.call("POST", "/computes/jane-desk/updateIdleShutdownSetting", "{'idleTimeBeforeShutdown': 'PT59M'}"), "idleTimeBeforeShutdown", "PT59M", false),
-        new KindCase("azure_ml_compute_clusters",
+            .drifting(
+                (AzureCloud azure, String id) ->
+                    azure.call(
+                        "POST",
+                        "/computes/jane-desk/updateIdleShutdownSetting",
+                        "{'idleTimeBeforeShutdown': 'PT59M'}"),
+                "idleTimeBeforeShutdown",
+                "PT59M",
+                false),
+        new KindCase(
+                "azure_ml_compute_clusters",
                 """
                 name: gpu
                 size: Standard_NC4as_T4_v3
@@ -75,26 +94,56 @@ class AzureLifecycleTest extends LifecycleTest<AzureCloud> {
             .updating("max_instances: 2", "max_instances: 3", "\"maxNodeCount\":3")
             .removing("tags: {team: harbour}", "harbour")
             .replacing("tier: low_priority", "tier: dedicated", "Dedicated")
-            .drifting((AzureCloud azure, String id) -> azure.call("PATCH", "/computes/gpu", "{'properties': {'properties': {'scaleSettings': {'maxNodeCount': 5}}}}"), "maxNodeCount", "\"maxNodeCount\":5", false),
-        new KindCase("azure_ml_attached_clusters", "name: arc\nresource_id: " + AKS + "first\nnamespace: research\n")
+            .drifting(
+                (AzureCloud azure, String id) ->
+                    azure.call(
+                        "PATCH",
+                        "/computes/gpu",
+                        "{'properties': {'properties': {'scaleSettings': {'maxNodeCount': 5}}}}"),
+                "maxNodeCount",
+                "\"maxNodeCount\":5",
+                false),
+        new KindCase(
+                "azure_ml_attached_clusters",
+                "name: arc\nresource_id: " + AKS + "first\nnamespace: research\n")
             .replacing("/first", "/second")
-            .drifting((AzureCloud azure, String id) -> {
-              ObjectNode moved = ((ObjectNode) azure.objects("computes").get("arc")).retain("location", "tags");
-              moved.putObject("properties").put("computeType", "Kubernetes").put("resourceId", AKS + "first").putObject("properties").put("namespace", "stray");
-              azure.call("PUT", "/computes/arc", moved.toString());
-            }, "namespace", "stray", false));
+            .drifting(
+                (AzureCloud azure, String id) -> {
+                  ObjectNode moved =
+                      ((ObjectNode) azure.objects("computes").get("arc"))
+                          .retain("location", "tags");
+                  moved
+                      .putObject("properties")
+                      .put("computeType", "Kubernetes")
+                      .put("resourceId", AKS + "first")
+                      .putObject("properties")
+                      .put("namespace", "stray");
+                  azure.call("PUT", "/computes/arc", moved.toString());
+                },
+                "namespace",
+                "stray",
+                false));
   }
 
   private static KindCase environment() {
-    return new KindCase("azure_ml_environments", "image: example.com/base:1\nconda_file: conda.yml\ndescription: slack\ntags: {team: harbour}\n")
+    return new KindCase(
+            "azure_ml_environments",
+            "image: example.com/base:1\nconda_file: conda.yml\ndescription: slack\ntags: {team: harbour}\n")
         .updating("slack", "flood")
         .removing("tags: {team: harbour}", "harbour")
         .replacing("base:1", "base:2")
-        .drifting((AzureCloud azure, String id) -> {
-          String below = id.replace(AzureCloud.WORKSPACE, "");
-          ObjectNode properties = ((ObjectNode) azure.call("GET", below, null).path("properties")).retain("image", "condaFile", "tags").put("description", "stray");
-          azure.call("PUT", below, "{'properties': " + properties + "}");
-        }, "description", "stray", false);
+        .drifting(
+            (AzureCloud azure, String id) -> {
+              String below = id.replace(AzureCloud.WORKSPACE, "");
+              ObjectNode properties =
+                  ((ObjectNode) azure.call("GET", below, null).path("properties"))
+                      .retain("image", "condaFile", "tags")
+                      .put("description", "stray");
+              azure.call("PUT", below, "{'properties': " + properties + "}");
+            },
+            "description",
+            "stray",
+            false);
   }
 
   private static Stream<KindCase> jobs() {
@@ -114,14 +163,32 @@ class AzureLifecycleTest extends LifecycleTest<AzureCloud> {
         """;
     return Stream.of(
             new KindCase("azure_ml_jobs", COMMAND).labelled("unscheduled").onlyDefined(),
-            new KindCase("azure_ml_jobs", "name: early\n" + COMMAND + NIGHTLY).labelled("command").replacing("early", "later"),
-            new KindCase("azure_ml_jobs", "name: early\n" + pipeline + NIGHTLY).labelled("pipeline"))
-        .map(kind -> kind.updating("slack", "flood").removing("environment_variables: {TEAM: harbour}", "harbour")
-            .drifting((AzureCloud azure, String id) -> {
-              ObjectNode properties = ((ObjectNode) azure.objects("schedules").get("early").path("properties")).retain("tags", "trigger").put("description", "stray");
-              properties.set("action", Checkout.json("{\"actionType\": \"CreateJob\", \"jobDefinition\": {\"jobType\": \"Command\", \"command\": \"stray\", \"environmentId\": \"azureml:base:1\"}}"));
-              azure.call("PUT", "/schedules/early", "{'properties': " + properties + "}");
-            }, "description", "stray", false));
+            new KindCase("azure_ml_jobs", "name: early\n" + COMMAND + NIGHTLY)
+                .labelled("command")
+                .replacing("early", "later"),
+            new KindCase("azure_ml_jobs", "name: early\n" + pipeline + NIGHTLY)
+                .labelled("pipeline"))
+        .map(
+            kind ->
+                kind.updating("slack", "flood")
+                    .removing("environment_variables: {TEAM: harbour}", "harbour")
+                    .drifting(
+                        (AzureCloud azure, String id) -> {
+                          ObjectNode properties =
+                              ((ObjectNode)
+                                      azure.objects("schedules").get("early").path("properties"))
+                                  .retain("tags", "trigger")
+                                  .put("description", "stray");
+                          properties.set(
+                              "action",
+                              Checkout.json(
+                                  "{\"actionType\": \"CreateJob\", \"jobDefinition\": {\"jobType\": \"Command\", \"command\": \"stray\", \"environmentId\": \"azureml:base:1\"}}"));
+                          azure.call(
+                              "PUT", "/schedules/early", "{'properties': " + properties + "}");
+                        },
+                        "description",
+                        "stray",
+                        false));
   }
 
   @Override
@@ -131,13 +198,21 @@ class AzureLifecycleTest extends LifecycleTest<AzureCloud> {
 
   @Override
   protected Map<String, JsonNode> objects(KindCase kind) {
-    String collection = kind.kind().endsWith("jobs") ? "schedules" : kind.kind().endsWith("environments") ? "environments" : "computes";
+    String collection =
+        kind.kind().endsWith("jobs")
+            ? "schedules"
+            : kind.kind().endsWith("environments") ? "environments" : "computes";
     Map<String, JsonNode> objects = new TreeMap<>();
-    platform.objects(collection).forEach((name, object) -> {
-      if (!object.at("/properties/isArchived").asBoolean()) {
-        objects.put(AzureCloud.WORKSPACE + "/" + collection + "/" + name.replace("/", "/versions/"), object);
-      }
-    });
+    platform
+        .objects(collection)
+        .forEach(
+            (name, object) -> {
+              if (!object.at("/properties/isArchived").asBoolean()) {
+                objects.put(
+                    AzureCloud.WORKSPACE + "/" + collection + "/" + name.replace("/", "/versions/"),
+                    object);
+              }
+            });
     return objects;
   }
 
@@ -158,12 +233,20 @@ class AzureLifecycleTest extends LifecycleTest<AzureCloud> {
 
   @Override
   protected boolean isLock(Request request) {
-    return request.query().containsKey("comp") || (request.path().endsWith("sheaf-state.json") && request.body().length == 0);
+    return request.query().containsKey("comp")
+        || (request.path().endsWith("sheaf-state.json") && request.body().length == 0);
   }
 
   @Test
   void everyKindHasACase() {
-    List<String> kinds = Platform.installed().stream().filter(each -> each.name().equals("azure_ml")).findFirst().orElseThrow().dialect().kindNames();
-    assertThat(cases().stream().map(KindCase::kind).distinct()).containsExactlyInAnyOrderElementsOf(kinds);
+    List<String> kinds =
+        Platform.installed().stream()
+            .filter(each -> each.name().equals("azure_ml"))
+            .findFirst()
+            .orElseThrow()
+            .dialect()
+            .kindNames();
+    assertThat(cases().stream().map(KindCase::kind).distinct())
+        .containsExactlyInAnyOrderElementsOf(kinds);
   }
 }

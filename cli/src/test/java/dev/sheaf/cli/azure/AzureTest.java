@@ -17,7 +17,8 @@ abstract class AzureTest {
   @BeforeEach
   void start() {
     azure = new AzureCloud();
-    checkout = new Checkout(scratch.resolve("checkout"), azure).write("src/train.py", "print('fit')\n");
+    checkout =
+        new Checkout(scratch.resolve("checkout"), azure).write("src/train.py", "print('fit')\n");
   }
 
   @AfterEach
@@ -27,11 +28,14 @@ abstract class AzureTest {
 
   /** Makes the bundle one with these resources, whose first line is line 3. */
   Checkout resources(String yaml) {
-    return checkout.bundle("bundle: {name: tide}\nresources:\n" + yaml.indent(2) + AzureCloud.SETTINGS);
+    return checkout.bundle(
+        "bundle: {name: tide}\nresources:\n" + yaml.indent(2) + AzureCloud.SETTINGS);
   }
 
   List<String> writesOf(Runnable work) {
-    return azure.writeRequestsOf(work).stream().filter(request -> !azure.isBookkeeping(request))
-        .map(request -> request.method() + " " + request.path().replace(AzureCloud.WORKSPACE, "")).toList();
+    return azure.writeRequestsOf(work).stream()
+        .filter(request -> !azure.isBookkeeping(request))
+        .map(request -> request.method() + " " + request.path().replace(AzureCloud.WORKSPACE, ""))
+        .toList();
   }
 }

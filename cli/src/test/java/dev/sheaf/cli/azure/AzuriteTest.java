@@ -1,5 +1,13 @@
 package dev.sheaf.cli.azure;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.azure.storage.blob.BlobContainerClient;
+import com.azure.storage.blob.BlobContainerClientBuilder;
+import com.azure.storage.blob.BlobServiceVersion;
+import com.azure.storage.common.StorageSharedKeyCredential;
 import dev.sheaf.cli.support.Checkout;
 import dev.sheaf.cli.support.Faults;
 import dev.sheaf.cli.support.Needs;
@@ -33,18 +41,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import com.azure.storage.common.StorageSharedKeyCredential;
-import com.azure.storage.blob.BlobContainerClient;
-import com.azure.storage.blob.BlobServiceVersion;
-import com.azure.storage.blob.BlobContainerClientBuilder;
 
 /** The state and its lock on a real blob service. */
 class AzuriteTest extends AzureTest {
   private static final String KEY = "ZmFrZS1rZXk=";
-  private static final Pattern READY = Pattern.compile("successfully listens on (http://127\\.0\\.0\\.1:[0-9]+)");
+  private static final Pattern READY =
+      Pattern.compile("successfully listens on (http://127\\.0\\.0\\.1:[0-9]+)");
   private static final String CLUSTER = "azure_ml_compute_clusters: {gpu: {max_instances: 2}}";
   private static Process azurite;
   private static String account;
@@ -54,10 +56,28 @@ class AzuriteTest extends AzureTest {
   @BeforeAll
   static void startAzurite(@TempDir Path folder) throws IOException {
     Needs.programs("azurite-blob");
-    ProcessBuilder builder = new ProcessBuilder("azurite-blob", "--blobHost", "127.0.0.1", "--blobPort", "0", "--inMemoryPersistence", "--disableTelemetry", "--silent");
+    ProcessBuilder builder =
+        new ProcessBuilder(
+            "azurite-blob",
+            "--blobHost",
+            "127.0.0.1",
+            "--blobPort",
+            "0",
+            "--inMemoryPersistence",
+            "--disableTelemetry",
+            "--silent");
     builder.environment().put("AZURITE_ACCOUNTS", "sheaftest:" + KEY);
     azurite = builder.directory(folder.toFile()).redirectErrorStream(true).start();
-    account = azurite.inputReader().lines().map(READY::matcher).filter(Matcher::find).findFirst().orElseThrow().group(1) + "/sheaftest";
+    account =
+        azurite
+                .inputReader()
+                .lines()
+                .map(READY::matcher)
+                .filter(Matcher::find)
+                .findFirst()
+                .orElseThrow()
+                .group(1)
+            + "/sheaftest";
   }
 
   @AfterAll
@@ -68,31 +88,59 @@ class AzuriteTest extends AzureTest {
   @BeforeEach
   void makeContainer() {
     String url = account + "/c" + UUID.randomUUID();
-    container = new BlobContainerClientBuilder().endpoint(url)
-        .credential(new StorageSharedKeyCredential("sheaftest", KEY))
-        .serviceVersion(BlobServiceVersion.V2025_11_05).buildClient();
+    container =
+        new BlobContainerClientBuilder()
+            .endpoint(url)
+            .credential(new StorageSharedKeyCredential("sheaftest", KEY))
+            .serviceVersion(BlobServiceVersion.V2025_11_05)
+            .buildClient();
     container.create();
     checkout.env().putAll(Map.of("SHEAF_AZURE_STATE_CONTAINER", url, "SHEAF_AZURE_STATE_KEY", KEY));
     resources(CLUSTER);
   }
 
   private StateStore store() {
-    Value.Obj settings = (Value.Obj) Json.toValue(Checkout.json("{\"azure_ml\": {\"subscription_id\": \"00000000-0000-0000-0000-000000000000\", \"resource_group\": \"ml\", \"workspace\": \"research\"}}"), new Origin.Given("test"));
-    Service service = Platform.installed().stream().filter(each -> each.name().equals("azure_ml")).findFirst().orElseThrow().service();
+    Value.Obj settings =
+        (Value.Obj)
+            Json.toValue(
+                Checkout.json(
+                    "{\"azure_ml\": {\"subscription_id\": \"00000000-0000-0000-0000-000000000000\", \"resource_group\": \"ml\", \"workspace\": \"research\"}}"),
+                new Origin.Given("test"));
+    Service service =
+        Platform.installed().stream()
+            .filter(each -> each.name().equals("azure_ml"))
+            .findFirst()
+            .orElseThrow()
+            .service();
     return service
-        .connect(new ConnectionSettings(settings, checkout.env(), Optional.empty(), new Backoff(pause -> {}), line -> {}, secret -> {}, line -> {}))
-        .stateStore(new CompiledBundle("tide", "default", "azure_ml", service.root(settings), List.of(), null));
+        .connect(
+            new ConnectionSettings(
+                settings,
+                checkout.env(),
+                Optional.empty(),
+                new Backoff(pause -> {}),
+                line -> {},
+                secret -> {},
+                line -> {}))
+        .stateStore(
+            new CompiledBundle(
+                "tide", "default", "azure_ml", service.root(settings), List.of(), null));
   }
 
   private static Lock lock(String holder, int minutesLeft) {
     Instant now = Instant.now();
-    return new Lock(UUID.randomUUID().toString(), holder, now, Optional.of(now.plus(Duration.ofMinutes(minutesLeft))), false);
+    return new Lock(
+        UUID.randomUUID().toString(),
+        holder,
+        now,
+        Optional.of(now.plus(Duration.ofMinutes(minutesLeft))),
+        false);
   }
 
   @Test
   void aDeployKeepsItsStateThereAndADestroyLeavesNothing() {
     checkout.settle();
-    assertThat(new String(store().read().orElseThrow(), UTF_8)).contains("azure_ml_compute_clusters.gpu");
+    assertThat(new String(store().read().orElseThrow(), UTF_8)).contains("/computes/gpu");
     assertThat(store().readLock()).isEmpty();
     assertThat(azure.sandbox().blobs()).isEmpty();
 
@@ -117,7 +165,8 @@ class AzuriteTest extends AzureTest {
     assertThat(ousted.renewLock(mine.until(Instant.now().plusSeconds(600)))).isTrue();
     checkout.settle("--force-lock");
 
-    assertThatThrownBy(() -> ousted.write("{}".getBytes(UTF_8))).hasMessageContaining("was not written");
+    assertThatThrownBy(() -> ousted.write("{}".getBytes(UTF_8)))
+        .hasMessageContaining("was not written");
     assertThat(ousted.renewLock(mine)).isFalse();
     ousted.releaseLock(mine);
     checkout.converged();
@@ -133,12 +182,14 @@ class AzuriteTest extends AzureTest {
     List<StateStore> stores = Stream.generate(this::store).limit(8).toList();
     List<String> winners = new CopyOnWriteArrayList<>();
     for (int round = 0; round < 20 && winners.isEmpty(); round++) {
-      Workers.forEach(stores, store -> {
-        Lock mine = lock("racer", 2);
-        store.offerLock(mine);
-        store.takeOverLock(expired, mine);
-        store.readLock().filter(mine::equals).ifPresent(held -> winners.add(held.id()));
-      });
+      Workers.forEach(
+          stores,
+          store -> {
+            Lock mine = lock("racer", 2);
+            store.offerLock(mine);
+            store.takeOverLock(expired, mine);
+            store.readLock().filter(mine::equals).ifPresent(held -> winners.add(held.id()));
+          });
     }
 
     assertThat(winners).containsExactly(store().readLock().orElseThrow().id());

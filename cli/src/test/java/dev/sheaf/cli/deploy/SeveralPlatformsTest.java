@@ -1,7 +1,8 @@
 package dev.sheaf.cli.deploy;
 
-import dev.sheaf.cli.support.AzureCloud;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sheaf.cli.support.AzureCloud;
 import dev.sheaf.cli.support.Checkout;
 import dev.sheaf.cli.support.Cloud;
 import dev.sheaf.cli.support.Ran;
@@ -10,7 +11,6 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class SeveralPlatformsTest {
   private static final String CLUSTER =
@@ -51,7 +51,8 @@ class SeveralPlatformsTest {
 
     assertThat(checkout.settle().out()).contains("2 to add");
 
-    assertThat(databricks.job("Untitled").at("/settings/tags/cluster").asText()).endsWith("/computes/gpu");
+    assertThat(databricks.job("Untitled").at("/settings/tags/cluster").asText())
+        .endsWith("/computes/gpu");
     assertThat(databricks.file("sheaf-state.json")).contains("azure_ml_compute_clusters.gpu");
     assertThat(azure.sandbox().blobs()).isEmpty();
     checkout.sheaf("destroy", "--auto-approve").ok();
@@ -83,7 +84,8 @@ class SeveralPlatformsTest {
             + "variables: {pool: {lookup: {instance_pool: shared}}}\n"
             + AzureCloud.SETTINGS);
 
-    assertThat(checkout.sheaf("deploy").failed().err()).contains("is a lookup", "databricks.yml:4:");
+    assertThat(checkout.sheaf("deploy").failed().err())
+        .contains("is a lookup", "databricks.yml:4:");
     assertThat(azure.objects("computes")).isEmpty();
   }
 
@@ -91,7 +93,10 @@ class SeveralPlatformsTest {
   void stateMayBeKeptOnAnotherPlatformWithoutSyncingFilesToIt() {
     checkout.bundle(CLUSTER + "state: {backend: databricks}\n" + AzureCloud.SETTINGS).settle();
 
-    assertThat(databricks.sandbox().files().keySet()).singleElement().asString().endsWith("/sheaf-state.json");
+    assertThat(databricks.sandbox().files().keySet())
+        .singleElement()
+        .asString()
+        .endsWith("/sheaf-state.json");
     assertThat(azure.sandbox().blobs()).isEmpty();
     checkout.sheaf("destroy", "--auto-approve").ok();
     assertThat(databricks.sandbox().files()).isEmpty();
@@ -101,6 +106,7 @@ class SeveralPlatformsTest {
   void anUnknownPlatformIsRefusedOffline() {
     checkout.bundle("bundle: {name: tide}\nplatform: azureml\n");
 
-    assertThat(checkout.sheaf("validate").failed().err()).contains("did you mean azure_ml?", "databricks.yml:2:11");
+    assertThat(checkout.sheaf("validate").failed().err())
+        .contains("did you mean azure_ml?", "databricks.yml:2:11");
   }
 }

@@ -1,20 +1,18 @@
 package dev.sheaf.cli.guarantees;
 
-import dev.sheaf.cli.support.AzureCloud;
-
-import dev.sheaf.cli.support.Imitation;
-import java.util.Map;
-import java.util.function.Supplier;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sheaf.cli.support.AzureCloud;
 import dev.sheaf.cli.support.Checkout;
 import dev.sheaf.cli.support.Cloud;
 import dev.sheaf.cli.support.Faults;
+import dev.sheaf.cli.support.Imitation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
@@ -26,9 +24,10 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 @Execution(ExecutionMode.CONCURRENT)
 class SampleFaultsTest {
-  private static final Map<String, Supplier<Imitation>> PLATFORMS = Map.of("azure-ml", AzureCloud::new);
+  private static final Map<String, Supplier<Imitation>> PLATFORMS =
+      Map.of("azure-ml", AzureCloud::new);
 
-@TempDir Path scratch;
+  @TempDir Path scratch;
 
   static Stream<Arguments> samples() throws IOException {
     try (Stream<Path> folders = Files.list(Checkout.PROJECT.resolve("samples"))) {
@@ -48,9 +47,11 @@ class SampleFaultsTest {
   void aFirstDeploySurvivesAFaultAtEveryRequest(String sample, Faults.Fault fault) {
     Faults faults =
         new Faults(
-            PLATFORMS.getOrDefault(sample, Cloud::new), scratch, checkout -> checkout.sample(sample),
-// A kill at a read leaves what a kill after the write before it does.
-(platform, request) -> !fault.kills() || platform.isWrite(request),
+            PLATFORMS.getOrDefault(sample, Cloud::new),
+            scratch,
+            checkout -> checkout.sample(sample),
+            // A kill at a read leaves what a kill after the write before it does.
+            (platform, request) -> !fault.kills() || platform.isWrite(request),
             List.of("deploy", "-t", "prod"));
 
     assertThat(faults.strike(fault)).isGreaterThan(fault.kills() ? 5 : 20);

@@ -6,14 +6,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sheaf.cli.support.Checkout;
 import dev.sheaf.cli.support.Faults;
 import dev.sheaf.cli.support.Imitation;
-import dev.sheaf.sandbox.Interceptor;
 import dev.sheaf.sandbox.Request;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.TestInstance;
@@ -202,5 +200,4 @@ public abstract class LifecycleTest<P extends Imitation> {
         .filter(request -> !platform.isBookkeeping(request) && isDelete(request))
         .toList();
   }
-
 }

@@ -1,23 +1,27 @@
 package dev.sheaf.cli.support;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import com.networknt.schema.SpecificationVersion;
 import dev.sheaf.model.Json;
 import dev.sheaf.model.Sha256;
 import dev.sheaf.sandbox.Interceptor;
 import dev.sheaf.sandbox.Reply;
 import dev.sheaf.sandbox.Request;
+import dev.sheaf.sandbox.azure.AzureSandbox;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
-import com.networknt.schema.SpecificationVersion;
-import dev.sheaf.sandbox.azure.AzureSandbox;
-/** An Azure ML sandbox that stands in for a workspace. Every body that it gets must fit Microsoft's schema. */
+/**
+ * An Azure ML sandbox that stands in for a workspace. Every body that it gets must fit Microsoft's
+ * schema.
+ */
 public final class AzureCloud implements Imitation {
   public static final String SETTINGS =
       """
@@ -26,7 +30,12 @@ public final class AzureCloud implements Imitation {
       """;
   public static final String WORKSPACE =
       "/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/ml/providers/Microsoft.MachineLearningServices/workspaces/research";
-  public static final Contract CONTRACT = new Contract("azure-ml/requests.schema.json", SpecificationVersion.DRAFT_7, "/definitions", schema -> schema);
+  public static final Contract CONTRACT =
+      new Contract(
+          "azure-ml/requests.schema.json",
+          SpecificationVersion.DRAFT_7,
+          "/definitions",
+          schema -> schema);
 
   private static final Map<String, String> DEFINITIONS =
       Map.of(
@@ -41,7 +50,8 @@ public final class AzureCloud implements Imitation {
           "PUT /jobs/[^/]+", "JobPut",
           "PUT /schedules/[^/]+", "SchedulePut");
   private static final Pattern GENERATED =
-      Pattern.compile("[0-9-]{10}T[0-9:.]+(Z|\\+00:00)|127\\.0\\.0\\.1:[0-9]+|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
+      Pattern.compile(
+          "[0-9-]{10}T[0-9:.]+(Z|\\+00:00)|127\\.0\\.0\\.1:[0-9]+|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
 
   private final AzureSandbox sandbox = AzureSandbox.inMemory(Cloud.USER);
   private final List<String> breaches = new CopyOnWriteArrayList<>();
@@ -49,7 +59,11 @@ public final class AzureCloud implements Imitation {
 
   public AzureCloud() {
     JsonNode datastore = call("GET", "/datastores/workspaceblobstore", null).path("properties");
-    container = "/" + datastore.path("accountName").asText() + "/" + datastore.path("containerName").asText();
+    container =
+        "/"
+            + datastore.path("accountName").asText()
+            + "/"
+            + datastore.path("containerName").asText();
     intercept(Interceptor.NONE);
   }
 
@@ -60,20 +74,32 @@ public final class AzureCloud implements Imitation {
   @Override
   public Map<String, String> env() {
     String url = sandbox.server().url().toString();
-    return Map.of("SHEAF_AZURE_ENDPOINT", url, "SHEAF_AZURE_TOKEN", sandbox.token(), "SHEAF_AZURE_STATE_CONTAINER", url + container);
+    return Map.of(
+        "SHEAF_AZURE_ENDPOINT",
+        url,
+        "SHEAF_AZURE_TOKEN",
+        sandbox.token(),
+        "SHEAF_AZURE_STATE_CONTAINER",
+        url + container);
   }
 
   @Override
   public void intercept(Interceptor interceptor) {
-    sandbox.server().intercept((request, service) -> {
-      if (request.path().startsWith("/subscriptions/") && request.body().length > 0) {
-        String call = request.method() + " " + request.path().replace(WORKSPACE, "");
-        breaches.addAll(DEFINITIONS.entrySet().stream().filter(route -> call.matches(route.getKey())).findFirst()
-            .map(route -> CONTRACT.faults(route.getValue(), request.json()))
-            .orElse(List.of("no schema for " + call)));
-      }
-      return interceptor.handle(request, service);
-    });
+    sandbox
+        .server()
+        .intercept(
+            (request, service) -> {
+              if (request.path().startsWith("/subscriptions/") && request.body().length > 0) {
+                String call = request.method() + " " + request.path().replace(WORKSPACE, "");
+                breaches.addAll(
+                    DEFINITIONS.entrySet().stream()
+                        .filter(route -> call.matches(route.getKey()))
+                        .findFirst()
+                        .map(route -> CONTRACT.faults(route.getValue(), request.json()))
+                        .orElse(List.of("no schema for " + call)));
+              }
+              return interceptor.handle(request, service);
+            });
   }
 
   @Override
@@ -82,7 +108,10 @@ public final class AzureCloud implements Imitation {
         Stream.of("computes", "schedules", "jobs", "environments", "codes", "components")
             .flatMap(kind -> objects(kind).values().stream())
             .map(object -> GENERATED.matcher(Json.sorted(object).toString()).replaceAll("#"));
-    Stream<String> files = sandbox.blobs().entrySet().stream().filter(blob -> !isState(blob.getKey())).map(blob -> blob.getKey() + " " + Sha256.of(blob.getValue()));
+    Stream<String> files =
+        sandbox.blobs().entrySet().stream()
+            .filter(blob -> !isState(blob.getKey()))
+            .map(blob -> blob.getKey() + " " + Sha256.of(blob.getValue()));
     return Stream.concat(objects, files).sorted().toList();
   }
 
@@ -98,7 +127,13 @@ public final class AzureCloud implements Imitation {
 
   /** Acts on the workspace behind Sheaf's back. The body is JSON with single quotes, or null. */
   public JsonNode call(String method, String below, String body) {
-    Reply reply = sandbox.server().call(method, WORKSPACE + below + (below.contains("?") ? "&" : "?") + "api-version=2025-12-01", body == null ? null : Checkout.json(body.replace('\'', '"')));
+    Reply reply =
+        sandbox
+            .server()
+            .call(
+                method,
+                WORKSPACE + below + (below.contains("?") ? "&" : "?") + "api-version=2025-12-01",
+                body == null ? null : Checkout.json(body.replace('\'', '"')));
     assertThat(reply.status()).as("%s %s: %s", method, below, reply).isBetween(200, 204);
     return reply.json();
   }
@@ -108,12 +143,23 @@ public final class AzureCloud implements Imitation {
   }
 
   public String state() {
-    return sandbox.blobs().entrySet().stream().filter(blob -> isState(blob.getKey())).map(blob -> new String(blob.getValue(), UTF_8)).collect(Collectors.joining());
+    return sandbox.blobs().entrySet().stream()
+        .filter(blob -> isState(blob.getKey()))
+        .map(blob -> new String(blob.getValue(), UTF_8))
+        .collect(Collectors.joining());
   }
 
   public void loseState() {
-    sandbox.blobs().keySet().stream().filter(AzureCloud::isState)
-        .forEach(name -> assertThat(sandbox.server().call("DELETE", container + name.substring(name.indexOf('/')), null).status()).isEqualTo(202));
+    sandbox.blobs().keySet().stream()
+        .filter(AzureCloud::isState)
+        .forEach(
+            name ->
+                assertThat(
+                        sandbox
+                            .server()
+                            .call("DELETE", container + name.substring(name.indexOf('/')), null)
+                            .status())
+                    .isEqualTo(202));
   }
 
   @Override

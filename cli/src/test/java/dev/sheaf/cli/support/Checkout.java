@@ -217,14 +217,14 @@ public final class Checkout {
   }
 
   public Ran settleInSandbox(String... flags) {
- String[] all = Stream.concat(Stream.of("--sandbox"), Stream.of(flags)).toArray(String[]::new);
- Ran ran = sheaf(Stream.concat(Stream.of("deploy"), Stream.of(all)).toArray(String[]::new)).ok();
- assertThat(ran.all()).doesNotContain("apply.altered", "apply.kept");
- converged(all);
- return ran;
-}
+    String[] all = Stream.concat(Stream.of("--sandbox"), Stream.of(flags)).toArray(String[]::new);
+    Ran ran = sheaf(Stream.concat(Stream.of("deploy"), Stream.of(all)).toArray(String[]::new)).ok();
+    assertThat(ran.all()).doesNotContain("apply.altered", "apply.kept");
+    converged(all);
+    return ran;
+  }
 
-/** Fails unless the plan is empty. */
+  /** Fails unless the plan is empty. */
   public Checkout converged(String... args) {
     sheaf(
             Stream.concat(Stream.of("plan", "--detailed-exitcode"), Stream.of(args))

@@ -48,9 +48,11 @@ public record Faults(
       this.fatal = fatal;
     }
 
-    public boolean kills() { return fatal; }
+    public boolean kills() {
+      return fatal;
+    }
 
-/** Fails the request with this number, counted from 0 among those picked. */
+    /** Fails the request with this number, counted from 0 among those picked. */
     public Interceptor at(int number, Predicate<Request> picked, AtomicBoolean struck) {
       AtomicInteger seen = new AtomicInteger();
       return (request, service) -> {

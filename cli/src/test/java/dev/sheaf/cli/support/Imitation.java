@@ -1,11 +1,10 @@
 package dev.sheaf.cli.support;
 
-import java.util.concurrent.CopyOnWriteArrayList;
-
 import dev.sheaf.sandbox.Interceptor;
 import dev.sheaf.sandbox.Request;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /** A platform that tests can disturb and inspect. One of these is all that {@link Faults} needs. */
 public interface Imitation extends AutoCloseable {
@@ -28,13 +27,16 @@ public interface Imitation extends AutoCloseable {
     return !request.method().equals("GET") && !request.method().equals("HEAD");
   }
 
-
-/** The writes that {@code work} makes. It replaces any interceptor. */
-default List<Request> writeRequestsOf(Runnable work) {
- List<Request> seen = new CopyOnWriteArrayList<>();
- intercept((request, service) -> { seen.add(request); return service.get(); });
- work.run();
- intercept(Interceptor.NONE);
- return seen.stream().filter(this::isWrite).toList();
-}
+  /** The writes that {@code work} makes. It replaces any interceptor. */
+  default List<Request> writeRequestsOf(Runnable work) {
+    List<Request> seen = new CopyOnWriteArrayList<>();
+    intercept(
+        (request, service) -> {
+          seen.add(request);
+          return service.get();
+        });
+    work.run();
+    intercept(Interceptor.NONE);
+    return seen.stream().filter(this::isWrite).toList();
+  }
 }

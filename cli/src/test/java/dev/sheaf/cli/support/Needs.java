@@ -1,13 +1,16 @@
 package dev.sheaf.cli.support;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Assumptions;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Skips a test whose program or file is missing, except where CI has said that all must run. */
 public final class Needs {
-  /** The vendors' contracts and the test server are not ours to ship; they lie beside the checkout. */
+  /**
+   * The vendors' contracts and the test server are not ours to ship; they lie beside the checkout.
+   */
   public static final Path SHARED = Checkout.PROJECT.resolveSibling("shared");
 
   private Needs() {}

@@ -1,10 +1,9 @@
 package dev.sheaf.deployer.diff;
 
-import java.util.Comparator;
-import java.util.List;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sheaf.model.deploy.FieldPath;
+import java.util.Comparator;
+import java.util.List;
 
 /**
  * One field that a deploy has to set right. Secrets in it are sealed; see {@link Seals#mask}.
@@ -32,9 +31,12 @@ public record Change(
     REPLACE
   }
 
+  public static Effect strongest(List<Change> changes) {
+    return changes.stream().map(Change::effect).max(Comparator.naturalOrder()).orElse(Effect.NONE);
+  }
 
-public static Effect strongest(List<Change> changes) { return changes.stream().map(Change::effect).max(Comparator.naturalOrder()).orElse(Effect.NONE); }
-
-/** The change to a definition, in which nothing forces a replace. */
-public Change inPlace() { return new Change(path, sent, wanted, live, edited, drifted, Effect.UPDATE); }
+  /** The change to a definition, in which nothing forces a replace. */
+  public Change inPlace() {
+    return new Change(path, sent, wanted, live, edited, drifted, Effect.UPDATE);
+  }
 }

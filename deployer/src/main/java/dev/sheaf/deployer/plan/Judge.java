@@ -13,7 +13,6 @@ import dev.sheaf.model.deploy.Definitions;
 import dev.sheaf.model.deploy.FieldPath;
 import dev.sheaf.model.deploy.Resource;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -120,15 +119,15 @@ public final class Judge {
   public Step converge(Entry entry, Observed live, Optional<Address> container) {
     Comparison comparison = compare(entry, live);
     List<Change> changes =
-        Definitions.isId(entry.id()) ? comparison.changes().stream().map(Change::inPlace).toList() : comparison.changes();
+        Definitions.isId(entry.id())
+            ? comparison.changes().stream().map(Change::inPlace).toList()
+            : comparison.changes();
 
     List<String> remarks = new ArrayList<>();
     boolean markDrifted = !live.mark().equals(entry.markReadBack());
     boolean markMoved = markDrifted || !entry.mark().equals(subject.mark());
     boolean markDue =
-        markMoved
-            && !live.mark().equals(subject.mark())
-            && subject.rules().rewritesMark();
+        markMoved && !live.mark().equals(subject.mark()) && subject.rules().rewritesMark();
     boolean unfinished = entry.condition() == Entry.Condition.UNFINISHED;
     Action action =
         switch (Change.strongest(changes)) {

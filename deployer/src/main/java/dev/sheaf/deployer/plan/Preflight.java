@@ -1,11 +1,10 @@
 package dev.sheaf.deployer.plan;
 
-import dev.sheaf.model.deploy.Definitions;
-
 import dev.sheaf.model.Diagnostic;
 import dev.sheaf.model.Json;
 import dev.sheaf.model.deploy.CompiledBundle;
 import dev.sheaf.model.deploy.Connection;
+import dev.sheaf.model.deploy.Definitions;
 import dev.sheaf.model.deploy.Resource;
 import dev.sheaf.model.deploy.Secrets;
 import dev.sheaf.model.deploy.Write;
@@ -50,8 +49,9 @@ public final class Preflight {
     Map<String, List<Write>> writes = new TreeMap<>();
     for (Step step : plan.steps()) {
       Write.Verb verb = VERBS.get(step.action());
-      boolean onlyInState = verb == Write.Verb.DELETE && Definitions.isId(step.entry().orElseThrow().id());
-if (verb != null && !onlyInState) {
+      boolean onlyInState =
+          verb == Write.Verb.DELETE && Definitions.isId(step.entry().orElseThrow().id());
+      if (verb != null && !onlyInState) {
         String platform =
             step.resource()
                 .map(Resource::platform)

@@ -64,7 +64,6 @@ public final class DatabricksSandbox implements Sandbox {
     return server;
   }
 
-  /** The only bearer token that the sandbox accepts. */
   @Override
   public String token() {
     return Identity.TOKEN;

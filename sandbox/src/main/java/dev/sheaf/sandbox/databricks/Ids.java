@@ -1,7 +1,6 @@
 package dev.sheaf.sandbox.databricks;
 
-import java.nio.charset.StandardCharsets;
-import java.util.UUID;
+import dev.sheaf.sandbox.Uuids;
 
 /** The shapes of ids. Each is a function of its seed, so a rehearsal repeats exactly. */
 final class Ids {
@@ -17,7 +16,7 @@ final class Ids {
   }
 
   static String uuid(String seed) {
-    return UUID.nameUUIDFromBytes(seed.getBytes(StandardCharsets.UTF_8)).toString();
+    return Uuids.of(seed);
   }
 
   static String hex(String seed, int digits) {

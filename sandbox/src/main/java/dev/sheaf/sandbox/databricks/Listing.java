@@ -4,18 +4,15 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.sandbox.Call;
 import dev.sheaf.sandbox.Json;
+import dev.sheaf.sandbox.Page;
 import dev.sheaf.sandbox.Refusal;
 import dev.sheaf.sandbox.Row;
-import java.nio.charset.StandardCharsets;
-import java.util.Base64;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** How a list is paged. A token holds the last key shown, so a page costs only its own size. */
+/** How a list is paged. */
 record Listing(String field, String sizeParameter, int defaultSize, int maxSize) {
-  private static final String TOKEN_MARK = "after:";
-
   /** Lists whose default size the API leaves open get this one, so that clients must page. */
   private static final int SMALL_PAGE = 20;
 
@@ -34,12 +31,10 @@ record Listing(String field, String sizeParameter, int defaultSize, int maxSize)
         asked >= 0 && asked <= maxSize,
         "Invalid " + sizeParameter + " " + asked + ": it must be between 1 and " + maxSize + ".");
     long size = asked == 0 ? defaultSize : asked;
-    List<Row> rows = rowsAfter.apply(position(call)).limit(size + 1).toList();
+    Page found = Page.first(size, rowsAfter.apply(Page.position(call, "page_token")));
     ObjectNode page = Json.object();
-    rows.stream().limit(size).forEach(row -> page.withArrayProperty(field).add(row.value()));
-    if (rows.size() > size) {
-      page.put("next_page_token", token(rows.get(rows.size() - 2).key()));
-    }
+    found.items().forEach(item -> page.withArrayProperty(field).add(item));
+    found.nextToken().ifPresent(token -> page.put("next_page_token", token));
     return page;
   }
 
@@ -56,11 +51,11 @@ record Listing(String field, String sizeParameter, int defaultSize, int maxSize)
 
   /** Cuts one object's long arrays to the page asked for, as jobs and runs are read. */
   static ObjectNode slice(Call call, ObjectNode whole, ObjectNode holder, List<String> arrays) {
-    String position = position(call);
+    String position = Page.position(call, "page_token");
     Refusal.unless(position.matches("\\d{0,9}"), "Invalid page_token.");
     int from = position.isEmpty() ? 0 : Integer.parseInt(position);
     if (keep(holder, arrays, from)) {
-      whole.put("has_more", true).put("next_page_token", token(Integer.toString(from + 100)));
+      whole.put("has_more", true).put("next_page_token", Page.token(Integer.toString(from + 100)));
     }
     return whole;
   }
@@ -78,21 +73,5 @@ record Listing(String field, String sizeParameter, int defaultSize, int maxSize)
           .forEach(item -> holder.withArrayProperty(name).add(item));
     }
     return more;
-  }
-
-  private static String token(String position) {
-    return Base64.getEncoder()
-        .encodeToString((TOKEN_MARK + position).getBytes(StandardCharsets.UTF_8));
-  }
-
-  private static String position(Call call) {
-    try {
-      String token = call.find("page_token").orElse(token(""));
-      String text = new String(Base64.getDecoder().decode(token), StandardCharsets.UTF_8);
-      Refusal.unless(text.startsWith(TOKEN_MARK), "Invalid page_token.");
-      return text.substring(TOKEN_MARK.length());
-    } catch (IllegalArgumentException notBase64) {
-      throw Refusal.invalid("Invalid page_token.");
-    }
   }
 }

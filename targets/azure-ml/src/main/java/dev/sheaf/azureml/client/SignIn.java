@@ -95,6 +95,7 @@ record SignIn(ConnectionSettings settings, HttpClient http) {
       case "workload_identity" -> {
         Path file = Path.of(required(FEDERATED));
         yield new ClientAssertionCredentialBuilder()
+            .disableInstanceDiscovery()
             .authorityHost(cloud().getActiveDirectoryEndpoint())
             .tenantId(tenant())
             .clientId(required(CLIENT))
@@ -121,6 +122,7 @@ record SignIn(ConnectionSettings settings, HttpClient http) {
     Optional<String> certificate = variable(CERTIFICATE);
     if (certificate.isPresent() && variable(SECRET).isEmpty()) {
       return new ClientCertificateCredentialBuilder()
+          .disableInstanceDiscovery()
           .authorityHost(authority)
           .tenantId(tenant())
           .clientId(required(CLIENT))
@@ -131,6 +133,7 @@ record SignIn(ConnectionSettings settings, HttpClient http) {
     String secret = required(SECRET);
     settings.secrets().accept(secret);
     return new ClientSecretCredentialBuilder()
+        .disableInstanceDiscovery()
         .authorityHost(authority)
         .tenantId(tenant())
         .clientId(required(CLIENT))

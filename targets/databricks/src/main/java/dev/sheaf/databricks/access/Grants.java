@@ -1,7 +1,5 @@
 package dev.sheaf.databricks.access;
 
-import dev.sheaf.model.http.Http;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -15,6 +13,7 @@ import dev.sheaf.model.deploy.DeployRules;
 import dev.sheaf.model.deploy.FieldPath;
 import dev.sheaf.model.deploy.Live;
 import dev.sheaf.model.deploy.Trait;
+import dev.sheaf.model.http.Http;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -142,4 +141,3 @@ public record Grants(Api api, String type) implements AttachmentClient {
         : privilege;
   }
 }
- 

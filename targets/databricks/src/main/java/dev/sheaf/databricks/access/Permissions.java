@@ -1,7 +1,5 @@
 package dev.sheaf.databricks.access;
 
-import dev.sheaf.model.http.Http;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -17,6 +15,7 @@ import dev.sheaf.model.deploy.DeployRules;
 import dev.sheaf.model.deploy.FieldPath;
 import dev.sheaf.model.deploy.Live;
 import dev.sheaf.model.deploy.Trait;
+import dev.sheaf.model.http.Http;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -91,4 +90,3 @@ public record Permissions(Api api, String type, Function<Live, String> objectId)
     return live.id();
   }
 }
- 

@@ -1,7 +1,5 @@
 package dev.sheaf.databricks.client;
 
-import dev.sheaf.model.http.Transport;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -10,6 +8,7 @@ import dev.sheaf.model.SheafException;
 import dev.sheaf.model.deploy.ApiException;
 import dev.sheaf.model.deploy.ConnectionSettings;
 import dev.sheaf.model.deploy.Retrier;
+import dev.sheaf.model.http.Transport;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpRequest;
@@ -35,7 +34,8 @@ public final class Api {
   }
 
   public static Api signIn(ConnectionSettings settings) {
-    Transport transport = new Transport(settings.env(), settings.log(), "workspace.host or DATABRICKS_HOST");
+    Transport transport =
+        new Transport(settings.env(), settings.log(), "workspace.host or DATABRICKS_HOST");
     return new Api(
         transport,
         settings
@@ -152,4 +152,3 @@ public final class Api {
     return call.repeatable() ? retrier.repeatable(attempt) : retrier.once(attempt);
   }
 }
- 

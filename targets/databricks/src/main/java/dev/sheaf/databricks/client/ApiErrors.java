@@ -1,13 +1,9 @@
 package dev.sheaf.databricks.client;
 
-import dev.sheaf.model.http.Http;
-
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.sheaf.model.Diagnostic;
-import dev.sheaf.model.Json;
 import dev.sheaf.model.deploy.ApiException;
-import java.io.IOException;
+import dev.sheaf.model.http.Http;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.Set;
@@ -47,7 +43,11 @@ final class ApiErrors {
           diagnostic.fixBy(
               "Check that the host is the workspace's own address, and that the credentials are for it and still valid.");
     }
-    return new ApiException(Http.passing(status).orElseGet(() -> sort(status, code, message)), status, Http.retryAfter(response.headers().firstValue("Retry-After")), diagnostic);
+    return new ApiException(
+        Http.passing(status).orElseGet(() -> sort(status, code, message)),
+        status,
+        Http.retryAfter(response.headers().firstValue("Retry-After")),
+        diagnostic);
   }
 
   static ApiException garbled(HttpResponse<byte[]> response) {

@@ -1,18 +1,13 @@
 package dev.sheaf.databricks.client;
 
-import dev.sheaf.model.http.Http;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sheaf.model.Json;
+import dev.sheaf.model.http.Http;
 import java.net.URI;
-import java.net.URLEncoder;
 import java.net.http.HttpRequest;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 
 /**
  * One request, described so that it can be sent again whole.
@@ -39,7 +34,6 @@ public record Call(
   public static Call post(String path, JsonNode body) {
     return of("POST", path).sending(body);
   }
-
 
   public Call with(String parameter, Object value) {
     Map<String, String> more = new LinkedHashMap<>(query);

@@ -1,13 +1,10 @@
 package dev.sheaf.databricks.client;
 
-import dev.sheaf.model.http.Http;
-
 import dev.sheaf.model.Diagnostic;
 import dev.sheaf.model.Match;
 import dev.sheaf.model.SheafException;
+import dev.sheaf.model.http.Http;
 import java.net.URI;
-import java.net.URISyntaxException;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -50,5 +47,4 @@ final class Hosts {
             .fixBy("Choose the matching target, or credentials for this one.");
     return new SheafException(declared.map(error::at).orElse(error));
   }
-
 }

@@ -1,10 +1,9 @@
 package dev.sheaf.databricks.client;
 
-import dev.sheaf.model.http.Transport;
-
 import com.databricks.sdk.core.http.HttpClient;
 import com.databricks.sdk.core.http.Request;
 import com.databricks.sdk.core.http.Response;
+import dev.sheaf.model.http.Transport;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.http.HttpRequest;
@@ -32,4 +31,3 @@ record SdkTransport(Transport transport) implements HttpClient {
         new ByteArrayInputStream(response.body()));
   }
 }
- 

@@ -7,8 +7,6 @@ import dev.sheaf.model.Json;
 import dev.sheaf.model.SheafException;
 import dev.sheaf.model.deploy.Runner;
 import java.util.HashSet;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -90,7 +88,8 @@ final class RunParameters {
     if (!options.arguments().isEmpty()) {
       String field = argumentField(job);
       if (NAMED.containsValue(field)) {
-        options.namedArguments()
+        options
+            .namedArguments()
             .forEach((name, value) -> body.withObjectProperty(field).put(name, value));
       } else {
         body.withArrayProperty(field).addAll(Json.array(options.arguments()));
@@ -152,5 +151,4 @@ final class RunParameters {
     }
     return fields.iterator().next();
   }
-
 }

@@ -1,7 +1,5 @@
 package dev.sheaf.databricks.online;
 
-import dev.sheaf.model.http.Http;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.databricks.client.Api;
 import dev.sheaf.databricks.client.Call;
@@ -12,6 +10,7 @@ import dev.sheaf.model.Value;
 import dev.sheaf.model.ValuePath;
 import dev.sheaf.model.compile.ResolvedBundle;
 import dev.sheaf.model.compile.User;
+import dev.sheaf.model.http.Http;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -124,4 +123,3 @@ record AccountChecks(Api api, User user, ResolvedBundle bundle) {
             });
   }
 }
- 

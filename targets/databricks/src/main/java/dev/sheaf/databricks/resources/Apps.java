@@ -1,8 +1,5 @@
 package dev.sheaf.databricks.resources;
 
-import dev.sheaf.model.deploy.Power;
-import dev.sheaf.model.http.Http;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.databricks.client.Api;
@@ -16,7 +13,9 @@ import dev.sheaf.model.Json;
 import dev.sheaf.model.deploy.DeployRules;
 import dev.sheaf.model.deploy.Live;
 import dev.sheaf.model.deploy.MarkSlot;
+import dev.sheaf.model.deploy.Power;
 import dev.sheaf.model.deploy.Trait;
+import dev.sheaf.model.http.Http;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -167,4 +166,3 @@ public final class Apps extends PoweredClient {
     }
   }
 }
- 

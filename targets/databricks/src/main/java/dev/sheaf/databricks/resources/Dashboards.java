@@ -1,7 +1,5 @@
 package dev.sheaf.databricks.resources;
 
-import dev.sheaf.model.http.Http;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.databricks.client.Api;
@@ -9,6 +7,7 @@ import dev.sheaf.databricks.client.Call;
 import dev.sheaf.databricks.rest.Changes;
 import dev.sheaf.databricks.rest.RestKind;
 import dev.sheaf.model.deploy.Live;
+import dev.sheaf.model.http.Http;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -68,4 +67,3 @@ final class Dashboards extends InFolder {
     return BASE + "/" + Http.escape(id) + "/" + PUBLISHED;
   }
 }
- 

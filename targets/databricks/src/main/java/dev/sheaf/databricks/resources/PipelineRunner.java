@@ -1,7 +1,5 @@
 package dev.sheaf.databricks.resources;
 
-import dev.sheaf.model.http.Http;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.databricks.client.Api;
 import dev.sheaf.databricks.client.Call;
@@ -12,6 +10,7 @@ import dev.sheaf.model.deploy.Resource;
 import dev.sheaf.model.deploy.ResourceClient;
 import dev.sheaf.model.deploy.Run;
 import dev.sheaf.model.deploy.Runner;
+import dev.sheaf.model.http.Http;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -84,4 +83,3 @@ public record PipelineRunner(Api api) implements Runner {
     return body;
   }
 }
- 

@@ -1,12 +1,11 @@
 package dev.sheaf.databricks.resources;
 
-import dev.sheaf.model.http.Http;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sheaf.databricks.client.Api;
 import dev.sheaf.databricks.client.Call;
 import dev.sheaf.model.deploy.ApiException;
 import dev.sheaf.model.deploy.Run;
+import dev.sheaf.model.http.Http;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -99,4 +98,3 @@ record PipelineUpdate(Api api, String pipeline, String id, Consumer<String> prog
     return Pipelines.BASE + "/" + Http.escape(pipeline) + "/" + below;
   }
 }
- 

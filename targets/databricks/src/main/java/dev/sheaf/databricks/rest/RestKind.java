@@ -1,15 +1,13 @@
 package dev.sheaf.databricks.rest;
 
-import dev.sheaf.model.http.Http;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.databricks.client.Api;
-import dev.sheaf.databricks.client.Call;
 import dev.sheaf.model.Json;
 import dev.sheaf.model.Value;
 import dev.sheaf.model.deploy.DeployRules;
 import dev.sheaf.model.deploy.ResourceClient;
+import dev.sheaf.model.http.Http;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -238,4 +236,3 @@ public final class RestKind {
     return this;
   }
 }
- 

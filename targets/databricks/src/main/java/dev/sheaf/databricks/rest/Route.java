@@ -1,10 +1,9 @@
 package dev.sheaf.databricks.rest;
 
-import dev.sheaf.model.http.Http;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.databricks.client.Call;
 import dev.sheaf.model.Json;
+import dev.sheaf.model.http.Http;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,4 +47,3 @@ public record Route(String method, String path, Map<String, String> query, Strin
     return call;
   }
 }
- 

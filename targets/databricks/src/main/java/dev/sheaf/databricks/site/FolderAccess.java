@@ -1,12 +1,11 @@
 package dev.sheaf.databricks.site;
 
-import dev.sheaf.model.http.Http;
-
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.databricks.client.Call;
 import dev.sheaf.model.Json;
 import dev.sheaf.model.Value;
+import dev.sheaf.model.http.Http;
 import java.util.List;
 import java.util.Map;
 
@@ -47,4 +46,3 @@ record FolderAccess(RemoteFiles files, List<Value> permissions) {
                 .sending(Json.object().<ObjectNode>set("access_control_list", entries())));
   }
 }
- 

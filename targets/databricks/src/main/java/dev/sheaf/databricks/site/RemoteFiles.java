@@ -1,7 +1,5 @@
 package dev.sheaf.databricks.site;
 
-import dev.sheaf.model.http.Http;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -11,6 +9,7 @@ import dev.sheaf.model.Json;
 import dev.sheaf.model.SheafException;
 import dev.sheaf.model.compile.Upload;
 import dev.sheaf.model.deploy.ApiException;
+import dev.sheaf.model.http.Http;
 import java.io.IOException;
 import java.net.http.HttpRequest;
 import java.nio.file.Files;
@@ -154,4 +153,3 @@ public record RemoteFiles(Api api) {
     return Stream.of(path.split("/")).map(Http::escape).collect(Collectors.joining("/"));
   }
 }
- 

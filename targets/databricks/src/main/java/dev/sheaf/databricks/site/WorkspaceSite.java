@@ -1,7 +1,5 @@
 package dev.sheaf.databricks.site;
 
-import dev.sheaf.model.http.Http;
-
 import dev.sheaf.databricks.client.Api;
 import dev.sheaf.databricks.client.Call;
 import dev.sheaf.model.Address;
@@ -16,6 +14,7 @@ import dev.sheaf.model.deploy.FolderStateStore;
 import dev.sheaf.model.deploy.PeerState;
 import dev.sheaf.model.deploy.Site;
 import dev.sheaf.model.deploy.StateStore;
+import dev.sheaf.model.http.Http;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -192,4 +191,3 @@ public final class WorkspaceSite implements Site {
     return cli.revision() + ":" + synced.sequence();
   }
 }
- 

@@ -10,8 +10,6 @@ import dev.sheaf.model.Value;
 import dev.sheaf.model.deploy.ConnectionSettings;
 import dev.sheaf.model.deploy.Retrier;
 import java.io.ByteArrayInputStream;
-import java.net.Proxy;
-import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +18,6 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SignInTest {
@@ -144,26 +141,5 @@ class SignInTest {
         .hasMessageContaining("in clear");
 
     assertThat(sent).noneMatch(request -> request.contains("token"));
-  }
-
-  @ParameterizedTest
-  @CsvSource({
-    "https://a.example.com, DIRECT",
-    "https://notexample.com, HTTP",
-    "http://127.0.0.1, DIRECT"
-  })
-  void theProxyIsUsedForHttpsUnlessTheHostIsExempt(String url, Proxy.Type expected) {
-    EnvironmentProxy proxy =
-        new EnvironmentProxy(
-            Map.of("https_proxy", "proxy.invalid:3128", "NO_PROXY", "other, .example.com"));
-
-    assertThat(proxy.select(URI.create(url)).get(0).type()).isEqualTo(expected);
-  }
-
-  @Test
-  void aMalformedProxyIsNamedButNotShown() {
-    assertThatThrownBy(
-            () -> new EnvironmentProxy(Map.of("HTTPS_PROXY", "http://me:hunter2@pro xy")))
-        .hasMessage("HTTPS_PROXY must look like http://host:port");
   }
 }

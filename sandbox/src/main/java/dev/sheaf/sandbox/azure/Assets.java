@@ -1,0 +1,250 @@
+package dev.sheaf.sandbox.azure;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.sheaf.sandbox.Call;
+import dev.sheaf.sandbox.Json;
+import dev.sheaf.sandbox.Refusal;
+import dev.sheaf.sandbox.Reply;
+import dev.sheaf.sandbox.Routes;
+import dev.sheaf.sandbox.Row;
+import dev.sheaf.sandbox.Table;
+import dev.sheaf.sandbox.Uuids;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Versions of environments, code or components. A version's content never changes. */
+final class Assets {
+  static final List<String> COLLECTIONS = List.of("environments", "codes", "components");
+
+  private static final List<String> MUTABLE =
+      List.of("description", "tags", "properties", "isArchived", "stage");
+  private static final Pattern REFERENCE =
+      Pattern.compile(
+          "(?i)(?:azureml:)?(/subscriptions/.*/)(?:codes|components)/([^/]+)/versions/([^/]+)");
+
+  private final Cloud cloud;
+  private final String collection;
+  private final Table versions;
+  private final Table containers;
+
+  Assets(Cloud cloud, String collection) {
+    this.cloud = cloud;
+    this.collection = collection;
+    this.versions = cloud.store().table(collection);
+    this.containers = cloud.store().table(collection + " containers");
+  }
+
+  void addRoutes() {
+    String all = Arm.WORKSPACE + "/" + collection;
+    Routes routes = cloud.routes();
+    routes.json(
+        "GET " + all,
+        call ->
+            Arm.page(
+                cloud.url(),
+                call,
+                after -> containers.scan(Arm.scope(call), after).filter(Arm.archiveView(call))));
+    routes.json("GET " + all + "/{name}", this::container);
+    routes.json("PUT " + all + "/{name}", this::putContainer);
+    routes.json("GET " + all + "/{name}/versions", this::list);
+    routes.json(
+        "GET " + all + "/{name}/versions/{version}",
+        call ->
+            StorageAccount.located(
+                cloud.url(),
+                versions
+                    .find(prefix(call) + call.get("version"))
+                    .orElseThrow(
+                        () ->
+                            Errors.notFound(
+                                "version", call.get("name") + ":" + call.get("version")))));
+    routes.reply("PUT " + all + "/{name}/versions/{version}", this::put);
+  }
+
+  /** The version that an id names, if it is this workspace's, in which case it must exist. */
+  static Optional<ObjectNode> referred(Cloud cloud, Call call, String collection, String id) {
+    Matcher parts = REFERENCE.matcher(id);
+    if (!parts.matches() || !Arm.lower(parts.group(1)).equals(Arm.scope(call))) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        cloud
+            .store()
+            .table(collection)
+            .find(Arm.scope(call) + parts.group(2) + "/" + parts.group(3))
+            .orElseThrow(
+                () ->
+                    new Refusal(
+                        400, "UserError/NotFoundError", "The asset '" + id + "' was not found.")));
+  }
+
+  private static String prefix(Call call) {
+    return Arm.scope(call) + call.get("name") + "/";
+  }
+
+  private ObjectNode container(Call call) {
+    return containers
+        .find(prefix(call))
+        .orElseThrow(() -> Errors.notFound("container", call.get("name")));
+  }
+
+  private ObjectNode containerOrNew(Call call) {
+    return containers
+        .find(prefix(call))
+        .orElseGet(
+            () ->
+                Arm.resource(
+                    call,
+                    collection,
+                    collection + "/" + Arm.name(call),
+                    Json.object("isArchived", false, "tags", Json.object())));
+  }
+
+  private ObjectNode putContainer(Call call) {
+    ObjectNode container = containerOrNew(call);
+    Arm.properties(container).setAll(Arm.properties(Shapes.body(call, "ContainerPut")));
+    containers.put(prefix(call), container);
+    return container;
+  }
+
+  private ObjectNode list(Call call) {
+    container(call);
+    Optional<String> hash = call.find("hash");
+    return Arm.page(
+        cloud.url(),
+        call,
+        after ->
+            versions
+                .scan(prefix(call), after)
+                .filter(Arm.archiveView(call))
+                .filter(
+                    row ->
+                        hash.map(
+                                Json.text(row.value(), "properties.properties.hash_sha256")::equals)
+                            .orElse(true))
+                .map(row -> new Row(row.key(), StorageAccount.located(cloud.url(), row.value()))));
+  }
+
+  private Reply put(Call call) {
+    String name = Arm.name(call);
+    ObjectNode properties = Arm.properties(StorageAccount.portable(Shapes.body(call, collection)));
+    Json.fill(
+        properties,
+        Json.object(
+            "tags",
+            Json.object(),
+            "properties",
+            Json.object(),
+            "isAnonymous",
+            false,
+            "isArchived",
+            false));
+    Arm.withNulls(properties, "description").put("provisioningState", "Succeeded");
+    String version = call.get("version");
+    switch (collection) {
+      case "environments" -> acceptEnvironment(properties);
+      case "components" -> version = acceptComponent(call, properties);
+      default ->
+          Refusal.unless(
+              Json.text(properties, "codeUri").matches("https?://.+"),
+              "codeUri must be a blob storage URL.");
+    }
+    Optional<ObjectNode> old = versions.find(prefix(call) + version);
+    if (old.isPresent() && !content(Arm.properties(old.get())).equals(content(properties))) {
+      throw Errors.immutable(
+          collection.equals("codes")
+              ? "Asset paths cannot be updated."
+              : "Version "
+                  + version
+                  + " of '"
+                  + name
+                  + "' already exists, and only its description and tags can change.");
+    }
+    ObjectNode asset =
+        Arm.resource(
+            call,
+            collection + "/versions",
+            collection + "/" + name + "/versions/" + version,
+            properties);
+    asset.set("systemData", Arm.systemData(cloud.access().user(), old));
+    versions.put(prefix(call) + version, asset);
+    if (old.isEmpty()) {
+      ObjectNode container = containerOrNew(call);
+      Arm.properties(container).put("latestVersion", version);
+      containers.put(prefix(call), container);
+    }
+    return Reply.json(old.isPresent() ? 200 : 201, StorageAccount.located(cloud.url(), asset));
+  }
+
+  private static JsonNode content(ObjectNode properties) {
+    return properties.deepCopy().remove(MUTABLE);
+  }
+
+  private static void acceptEnvironment(ObjectNode environment) {
+    Refusal.unless(
+        environment.has("image") != environment.has("build"),
+        "An environment needs either an image or a build context.");
+    Refusal.unless(
+        environment.has("image") || !environment.has("condaFile"), "A conda file needs an image.");
+    Json.objects(environment, "build")
+        .forEach(build -> Json.fill(build, Json.object("dockerfilePath", "Dockerfile")));
+    Json.fill(
+        environment,
+        Json.object(
+            "osType", "Linux", "autoRebuild", "Disabled", "environmentType", "UserCreated"));
+    Arm.withNulls(environment, "image condaFile build inferenceConfig");
+  }
+
+  /** Returns the version, which the service chooses for an anonymous component. */
+  private String acceptComponent(Call call, ObjectNode component) {
+    ObjectNode spec = component.withObjectProperty("componentSpec");
+    if (spec.path("type").asText("command").equals("command")) {
+      Refusal.unless(
+          spec.has("command") && spec.has("environment"),
+          "A command component needs a command and an environment.");
+    }
+    referred(cloud, call, "codes", Json.text(spec, "code"));
+    if (spec.path("environment").isTextual()) {
+      spec.put("environment", pinned(call, Json.text(spec, "environment")));
+    }
+    spec.remove("version");
+    String version =
+        call.get("name").equals("azureml_anonymous")
+            ? Uuids.of(spec.toString())
+            : call.get("version");
+    component.set("componentSpec", asStrings(spec.put("version", version)));
+    return version;
+  }
+
+  private String pinned(Call call, String environment) {
+    if (!environment.endsWith("@latest")) {
+      return environment;
+    }
+    String name = environment.replaceAll("^azureml:|@latest$", "");
+    String version =
+        cloud
+            .store()
+            .table("environments containers")
+            .find(Arm.scope(call) + name + "/")
+            .map(container -> Json.text(container, "properties.latestVersion"))
+            .orElse("1");
+    return "azureml:" + Arm.workspaceId(call) + "/environments/" + name + "/versions/" + version;
+  }
+
+  private static JsonNode asStrings(JsonNode node) {
+    if (node.isObject()) {
+      ObjectNode copy = Json.object();
+      node.forEachEntry((name, value) -> copy.set(name, asStrings(value)));
+      return copy;
+    }
+    if (node.isArray()) {
+      return Json.array(node.valueStream().map(Assets::asStrings).toList());
+    }
+    return TextNode.valueOf(
+        node.isBoolean() ? (node.asBoolean() ? "True" : "False") : node.asText());
+  }
+}

@@ -1,0 +1,23 @@
+package dev.sheaf.sandbox.azure;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.sandbox.TaskOutcome;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+
+/** What a test has arranged. None of it is stored. */
+final class Conditions {
+  record Role(List<String> actions, List<String> notActions) {}
+
+  final Map<String, Integer> coreLimits = new ConcurrentHashMap<>();
+  final Set<String> takenNames = ConcurrentHashMap.newKeySet();
+  final Map<String, ObjectNode> provisioningErrors = new ConcurrentHashMap<>();
+  final Map<String, ObjectNode> clusterErrors = new ConcurrentHashMap<>();
+  volatile Role role = new Role(List.of("*"), List.of());
+  volatile boolean ignoresWrites;
+  volatile boolean forbidsKeys;
+  volatile Function<String, TaskOutcome> outcomes = name -> TaskOutcome.success();
+}

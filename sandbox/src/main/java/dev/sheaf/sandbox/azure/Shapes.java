@@ -1,0 +1,191 @@
+package dev.sheaf.sandbox.azure;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.sandbox.Call;
+import dev.sheaf.sandbox.Refusal;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The fields that request bodies may have. A field is {@code name}, {@code !} if it is required,
+ * and {@code :type} unless it is text. A type is a shape, {@code [list]}, {@code <map>}, choices
+ * joined by bars, or {@code ?} where the value picks a variant that adds fields.
+ */
+final class Shapes {
+  private static final String TABLE =
+      """
+      ComputePut location! tags:<text> identity:Identity sku:any properties!:Compute;
+      Identity type!:None|SystemAssigned|UserAssigned|SystemAssigned,UserAssigned
+        userAssignedIdentities:<Empty>;
+      Empty;
+      Id id!;
+      Compute computeType!:? computeLocation description disableLocalAuth:bool resourceId;
+      Compute.ComputeInstance properties!:Instance;
+      Compute.AmlCompute properties!:Cluster;
+      Compute.Kubernetes properties:Attached;
+      Instance vmSize! subnet:Id enableNodePublicIp:bool enableSSO:bool idleTimeBeforeShutdown
+        applicationSharingPolicy:Personal|Shared computeInstanceAuthorizationType:personal|
+        customServices:[any] personalComputeInstanceSettings:Personal schedules:PowerSchedules
+        setupScripts:Setup sshSettings:Ssh;
+      Personal assignedUser:Assignee;
+      Assignee objectId! tenantId!;
+      Ssh adminPublicKey sshPublicAccess:Enabled|Disabled;
+      Setup scripts:Scripts;
+      Scripts creationScript:Script startupScript:Script;
+      Script scriptSource:inline|workspaceStorage scriptData scriptArguments timeout;
+      PowerSchedules computeStartStop:[PowerSchedule];
+      PowerSchedule action!:Start|Stop status:Enabled|Disabled triggerType!:Cron|Recurrence
+        cron:PowerCron recurrence:PowerRecurrence schedule:any;
+      PowerCron expression! startTime timeZone;
+      PowerRecurrence frequency!:Minute|Hour|Day|Week|Month interval!:int schedule:Times
+        startTime timeZone;
+      Times hours!:[int] minutes!:[int] monthDays:[int]
+        weekDays:[Monday|Tuesday|Wednesday|Thursday|Friday|Saturday|Sunday];
+      Idle idleTimeBeforeShutdown;
+      Cluster vmSize! vmPriority:Dedicated|LowPriority scaleSettings!:Scale subnet:Id
+        enableNodePublicIp:bool isolatedNetwork:bool osType:Linux|Windows propertyBag:any
+        remoteLoginPortPublicAccess:Enabled|Disabled|NotSpecified virtualMachineImage:Id
+        userAccountCredentials:Admin;
+      Admin adminUserName! adminUserPassword adminUserSshPublicKey;
+      Scale maxNodeCount!:int minNodeCount:int nodeIdleTimeBeforeScaleDown;
+      ComputePatch properties!:PatchedCompute;
+      PatchedCompute properties!:PatchedCluster;
+      PatchedCluster scaleSettings!:Scale;
+      Attached namespace defaultInstanceType instanceTypes:<InstanceType> vcName
+        extensionInstanceReleaseTrain extensionPrincipalId relayConnectionString
+        serviceBusConnectionString;
+      InstanceType nodeSelector:<text> resources:InstanceResources;
+      InstanceResources limits:<text> requests:<text>;
+      environments properties!:Environment;
+      Environment ASSET image condaFile build:Build osType:Linux|Windows stage
+        autoRebuild:Disabled|OnBaseImageUpdate inferenceConfig:any;
+      Build contextUri! dockerfilePath;
+      codes properties!:Code;
+      Code ASSET codeUri!;
+      components properties!:Component;
+      Component ASSET componentSpec!:<any>;
+      ContainerPut properties!:Container;
+      Container description tags:<text> properties:<text> isArchived:bool;
+      Upload pendingUploadId pendingUploadType:None|TemporaryBlobReference;
+      JobPut properties!:Job;
+      Job jobType!:? componentId computeId description displayName experimentName isArchived:bool
+        identity:RunAs notificationSetting:Notices properties:<text> services:<any> tags:<text>
+        inputs:<Input> outputs:<Output>;
+      Job.Command command! environmentId! codeId environmentVariables:<text> limits:Limits
+        distribution:Distribution queueSettings:Queue resources:Resources;
+      Job.Pipeline jobs:<<any>> settings:<any> sourceJobId;
+      RunAs identityType!:?;
+      RunAs.AMLToken;
+      RunAs.UserIdentity;
+      RunAs.Managed clientId objectId resourceId;
+      Notices emails:[text] emailOn:[JobCompleted|JobFailed|JobCancelled] webhooks:<any>;
+      Input jobInputType!:literal|DATA description value uri
+        mode:ReadOnlyMount|ReadWriteMount|Download|Direct|EvalMount|EvalDownload;
+      Output jobOutputType!:DATA description assetName uri mode:ReadWriteMount|Upload|Direct;
+      Limits jobLimitsType!:Command|Sweep timeout;
+      Distribution distributionType!:?;
+      Distribution.Mpi processCountPerInstance:int;
+      Distribution.PyTorch processCountPerInstance:int;
+      Distribution.TensorFlow workerCount:int parameterServerCount:int;
+      Queue jobTier:Null|Spot|Basic|Standard|Premium;
+      Resources instanceCount:int instanceType shmSize dockerArgs dockerArgsList:[text]
+        properties:<any>;
+      SchedulePut properties!:Schedule;
+      Schedule action!:Action trigger!:Trigger description displayName isEnabled:bool
+        properties:<text> tags:<text>;
+      Action actionType!:CreateJob| jobDefinition!:Job;
+      Trigger triggerType!:? startTime endTime timeZone;
+      Trigger.Cron expression!;
+      Trigger.Recurrence frequency!:Minute|Hour|Day|Week|Month interval!:int schedule:Times
+      """
+          .replace(
+              "ASSET", "description tags:<text> properties:<text> isAnonymous:bool isArchived:bool")
+          .replace("DATA", "uri_file|uri_folder|mltable|custom_model|mlflow_model|triton_model");
+
+  private record Field(String type, boolean required) {}
+
+  private static final Map<String, Map<String, Field>> SHAPES = parse();
+
+  private Shapes() {}
+
+  private static Map<String, Map<String, Field>> parse() {
+    Map<String, Map<String, Field>> shapes = new HashMap<>();
+    for (String entry : TABLE.split(";", -1)) {
+      List<String> words = List.of(entry.strip().split("\\s+"));
+      Map<String, Field> fields = new LinkedHashMap<>();
+      for (String word : words.subList(1, words.size())) {
+        String[] parts = word.split(":", 2);
+        fields.put(
+            parts[0].replace("!", ""),
+            new Field(parts.length > 1 ? parts[1] : "text", parts[0].endsWith("!")));
+      }
+      shapes.put(words.get(0), fields);
+    }
+    return shapes;
+  }
+
+  /** The call's body, which must have the shape. */
+  static ObjectNode body(Call call, String shape) {
+    ObjectNode body = call.body();
+    check(body, shape, "$");
+    return body;
+  }
+
+  private static void check(JsonNode value, String type, String path) {
+    String inner = type.substring(1, Math.max(1, type.length() - 1));
+    if (type.startsWith("[")) {
+      expect(value.isArray(), "Expected an array", path);
+      value.forEach(item -> check(item, inner, path + "[]"));
+    } else if (type.startsWith("<")) {
+      expect(value.isObject(), "Expected an object", path);
+      value.forEachEntry((name, item) -> check(item, inner, path + "." + name));
+    } else if (type.contains("|")) {
+      expect(List.of(type.split("\\|")).contains(value.asText()), "Unknown value " + value, path);
+    } else {
+      switch (type) {
+        case "any" -> {}
+        case "text", "?" -> expect(value.isTextual(), "Expected a string", path);
+        case "int" -> expect(value.isInt(), "Expected an integer", path);
+        case "bool" -> expect(value.isBoolean(), "Expected a boolean", path);
+        default -> checkObject(value, type, path);
+      }
+    }
+  }
+
+  private static void checkObject(JsonNode value, String shape, String path) {
+    expect(value.isObject(), "Expected an object", path);
+    Map<String, Field> base = SHAPES.getOrDefault(shape, Map.of());
+    Map<String, Field> fields = new LinkedHashMap<>(base);
+    base.forEach(
+        (name, field) -> {
+          if (field.type().equals("?")) {
+            String variant = shape + "." + value.path(name).asText();
+            expect(SHAPES.containsKey(variant), "Missing or unknown value", path + "." + name);
+            fields.putAll(SHAPES.getOrDefault(variant, Map.of()));
+          }
+        });
+    value.forEachEntry(
+        (name, item) ->
+            expect(
+                fields.containsKey(name),
+                "Could not find member '" + name + "'",
+                path + "." + name));
+    fields.forEach(
+        (name, field) -> {
+          if (value.has(name)) {
+            check(value.path(name), field.type(), path + "." + name);
+          } else {
+            expect(!field.required(), "Required property '" + name + "' not found", path);
+          }
+        });
+  }
+
+  private static void expect(boolean condition, String problem, String path) {
+    if (!condition) {
+      throw new Refusal(400, "UserError>InvalidRequestContent", problem + ". Path '" + path + "'.");
+    }
+  }
+}

@@ -1,0 +1,107 @@
+package dev.sheaf.sandbox.azure;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.sandbox.Call;
+import dev.sheaf.sandbox.Json;
+import dev.sheaf.sandbox.Routes;
+import dev.sheaf.sandbox.Uuids;
+import java.net.URI;
+import java.util.List;
+
+/** A workspace itself, the caller's rights in it, and the ways into its storage. */
+final class Workspaces {
+  private Workspaces() {}
+
+  static void addRoutes(Cloud cloud) {
+    Routes routes = cloud.routes();
+    String datastore = Arm.WORKSPACE + "/datastores/workspaceblobstore";
+    routes.json("GET " + Arm.WORKSPACE, Workspaces::workspace);
+    routes.json(
+        "GET " + Arm.WORKSPACE + "/providers/Microsoft.Authorization/permissions",
+        call -> {
+          Conditions.Role role = cloud.conditions().role;
+          return Json.object(
+              "value",
+              List.of(Json.object("actions", role.actions(), "notActions", role.notActions())));
+        });
+    routes.json("GET " + datastore, Workspaces::datastore);
+    routes.json(
+        "POST " + datastore + "/listSecrets",
+        call -> Json.object("secretsType", "AccountKey", "key", StorageAccount.KEY));
+    routes.json(
+        "POST " + Arm.WORKSPACE + "/codes/{name}/versions/{version}/startPendingUpload",
+        call -> pendingUpload(cloud.url(), call));
+  }
+
+  private static String storageAccountId(Call call) {
+    return "/subscriptions/%s/resourceGroups/%s/providers/Microsoft.Storage/storageAccounts/%s"
+        .formatted(call.get("subscription"), call.get("group"), StorageAccount.NAME);
+  }
+
+  private static ObjectNode workspace(Call call) {
+    return Json.object(
+        "id",
+        Arm.workspaceId(call),
+        "name",
+        call.get("workspace"),
+        "type",
+        Arm.PROVIDER + "/workspaces",
+        "location",
+        Arm.REGION,
+        "tags",
+        Json.object(),
+        "properties",
+        Json.object(
+            "workspaceId",
+            Uuids.of(Arm.scope(call)),
+            "tenantId",
+            Access.TENANT,
+            "provisioningState",
+            "Succeeded",
+            "storageAccount",
+            storageAccountId(call),
+            "managedNetwork",
+            Json.object("isolationMode", "Disabled")));
+  }
+
+  /** The endpoint is one that cannot resolve, so that a client which uses it reaches nobody. */
+  private static ObjectNode datastore(Call call) {
+    return Arm.resource(
+        call,
+        "datastores",
+        "datastores/workspaceblobstore",
+        Json.object(
+            "datastoreType",
+            "AzureBlob",
+            "isDefault",
+            true,
+            "accountName",
+            StorageAccount.NAME,
+            "containerName",
+            "azureml-blobstore-" + Uuids.of(Arm.scope(call)),
+            "endpoint",
+            "sandbox.invalid",
+            "protocol",
+            "https",
+            "credentials",
+            Json.object("credentialsType", "AccountKey")));
+  }
+
+  private static ObjectNode pendingUpload(URI server, Call call) {
+    ObjectNode sent = Shapes.body(call, "Upload");
+    String container = Uuids.of(Arm.scope(call) + Arm.name(call) + "/" + call.get("version"));
+    String url = server + "/" + StorageAccount.NAME + "/" + container;
+    return Json.object(
+        "pendingUploadId", sent.path("pendingUploadId").asText(container),
+        "pendingUploadType", sent.path("pendingUploadType").asText("TemporaryBlobReference"),
+        "blobReferenceForConsumption",
+            Json.object(
+                "blobUri",
+                url,
+                "storageAccountArmId",
+                storageAccountId(call),
+                "credential",
+                Json.object(
+                    "credentialType", "SAS", "sasUri", url + "?" + StorageAccount.sas(container))));
+  }
+}
