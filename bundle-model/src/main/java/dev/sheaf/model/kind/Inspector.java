@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
@@ -92,7 +93,7 @@ public record Inspector(Match at, String code, Diagnostics out) {
   /** An error for each whole number that is out of range. */
   public void range(String pattern, long least, long most) {
     for (Match found : settled(pattern)) {
-      if (found.value().integerAt().filter(number -> number >= least && number <= most).isEmpty()) {
+      if (whole(found.value()).filter(number -> number >= least && number <= most).isEmpty()) {
         error(
             found,
             nameOf(found) + " cannot be " + Trees.shown(found.value()),
@@ -161,5 +162,12 @@ public record Inspector(Match at, String code, Diagnostics out) {
   private static String nameOf(Match found) {
     ValuePath path = found.path();
     return path.lastKey().isEmpty() ? path.keyAt(path.steps().size() - 2) : path.lastKey();
+  }
+
+  /**
+   * A whole number, also one that came as text, as from {@code --var}, into a field of any type.
+   */
+  public static Optional<Long> whole(Value value) {
+    return value.printed().filter(text -> text.matches("-?[0-9]{1,18}")).map(Long::valueOf);
   }
 }

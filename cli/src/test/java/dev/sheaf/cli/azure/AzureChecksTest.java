@@ -2,6 +2,7 @@ package dev.sheaf.cli.azure;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sheaf.cli.support.AzureCloud;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -98,5 +99,16 @@ class AzureChecksTest extends AzureTest {
                 .failed()
                 .err())
         .contains("cannot be a workspace");
+  }
+
+  @Test
+  void anHourFromTheCommandLineIsANumber() {
+    checkout.bundle(
+        "bundle: {name: tide}\nvariables: {hour: {}}\nresources:\n  azure_ml_jobs:\n    it: {"
+            + JOB
+            + ", schedule: {trigger: {type: recurrence, frequency: day, schedule: {hours: '${var.hour}', minutes: 0}}}}\n"
+            + AzureCloud.SETTINGS);
+    assertThat(checkout.sheaf("compile", "--var", "hour=5").ok().json().findValue("hours"))
+        .hasToString("[5]");
   }
 }

@@ -36,7 +36,8 @@ class AzureLifecycleTest extends LifecycleTest<AzureCloud> {
 
   @Override
   protected List<KindCase> cases() {
-    return Stream.concat(computes(), Stream.concat(Stream.of(environment()), jobs()))
+    return Stream.of(instances(), clusters(), Stream.of(environment()), jobs())
+        .flatMap(cases -> cases)
         .map(
             kind ->
                 kind.with(AzureCloud.SETTINGS)
@@ -45,7 +46,7 @@ class AzureLifecycleTest extends LifecycleTest<AzureCloud> {
         .toList();
   }
 
-  private static Stream<KindCase> computes() {
+  private static Stream<KindCase> instances() {
     return Stream.of(
         new KindCase(
                 "azure_ml_compute_instances",
@@ -77,7 +78,11 @@ class AzureLifecycleTest extends LifecycleTest<AzureCloud> {
                         "{'idleTimeBeforeShutdown': 'PT59M'}"),
                 "idleTimeBeforeShutdown",
                 "PT59M",
-                false),
+                false));
+  }
+
+  private static Stream<KindCase> clusters() {
+    return Stream.of(
         new KindCase(
                 "azure_ml_compute_clusters",
                 """
@@ -105,7 +110,9 @@ class AzureLifecycleTest extends LifecycleTest<AzureCloud> {
                 false),
         new KindCase(
                 "azure_ml_attached_clusters",
-                "name: arc\nresource_id: " + AKS + "first\nnamespace: research\n")
+                "name: arc\nresource_id: "
+                    + AKS
+                    + "first\nnamespace: research\ntags: {team: harbour}\n")
             .replacing("/first", "/second")
             .drifting(
                 (AzureCloud azure, String id) -> {
@@ -117,10 +124,11 @@ class AzureLifecycleTest extends LifecycleTest<AzureCloud> {
                       .put("computeType", "Kubernetes")
                       .put("resourceId", AKS + "first")
                       .putObject("properties")
-                      .put("namespace", "stray");
+                      .put("namespace", "research");
+                  moved.withObjectProperty("tags").put("team", "stray");
                   azure.call("PUT", "/computes/arc", moved.toString());
                 },
-                "namespace",
+                "tags",
                 "stray",
                 false));
   }

@@ -51,7 +51,7 @@ public final class AzureCloud implements Imitation {
           "PUT /schedules/[^/]+", "SchedulePut");
   private static final Pattern GENERATED =
       Pattern.compile(
-          "[0-9-]{10}T[0-9:.]+(Z|\\+00:00)|127\\.0\\.0\\.1:[0-9]+|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
+          "[0-9-]{10}T[0-9:.]+(Z|\\+00:00)?|127\\.0\\.0\\.1:[0-9]+|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
 
   private final AzureSandbox sandbox = AzureSandbox.inMemory(Cloud.USER);
   private final List<String> breaches = new CopyOnWriteArrayList<>();

@@ -22,6 +22,7 @@ public final class Needs {
   }
 
   public static Path shared(String name) {
+    Assumptions.assumeTrue(Files.isDirectory(SHARED), "this test needs the folder ../shared");
     that(Files.exists(SHARED.resolve(name)), "this test needs ../shared/" + name);
     return SHARED.resolve(name);
   }

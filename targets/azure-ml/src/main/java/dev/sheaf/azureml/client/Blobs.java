@@ -60,7 +60,7 @@ final class Blobs {
           code.equals("BlobNotFound") ? ApiException.Failure.GONE : ApiException.Failure.REFUSED;
       Diagnostic error =
           Diagnostic.error(
-              "blob." + code,
+              "blob." + (code.isEmpty() ? status : code),
               "blob storage answered " + (status + " " + code).strip() + " for " + what);
       throw new ApiException(
           Http.passing(status).orElse(failure),

@@ -112,7 +112,16 @@ public final class Triggers {
   }
 
   private static Value listed(Value one) {
-    return one instanceof Value.Seq ? one : new Value.Seq(List.of(one), one.origin());
+    List<Value> items = one instanceof Value.Seq seq ? seq.items() : List.of(one);
+    return new Value.Seq(
+        items.stream()
+            .map(
+                item ->
+                    Inspector.whole(item)
+                        .<Value>map(number -> new Value.Num(number, item.origin()))
+                        .orElse(item))
+            .toList(),
+        one.origin());
   }
 
   private static Optional<LocalDateTime> localTime(String text) {
