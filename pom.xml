@@ -21,6 +21,8 @@
     <module>targets/databricks-schemagen</module>
     <module>targets/databricks</module>
     <module>targets/azure-ml</module>
+    <module>targets/kubernetes</module>
+    <module>targets/runai</module>
     <module>cli</module>
   </modules>
 

@@ -37,7 +37,11 @@ class ArchitectureTest {
         .layer("deployer")
         .definedBy("dev.sheaf.deployer..")
         .layer("targets")
-        .definedBy("dev.sheaf.databricks..", "dev.sheaf.azureml..")
+        .definedBy(
+            "dev.sheaf.databricks..",
+            "dev.sheaf.azureml..",
+            "dev.sheaf.kubernetes..",
+            "dev.sheaf.runai..")
         .layer("sandbox")
         .definedBy("dev.sheaf.sandbox..")
         .layer("cli")
@@ -88,7 +92,7 @@ class ArchitectureTest {
         .resideOutsideOfPackage("dev.sheaf.*.client")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage("com.databricks..", "com.azure..")
+        .resideInAnyPackage("com.databricks..", "com.azure..", "io.fabric8..")
         .check(CLASSES);
   }
 

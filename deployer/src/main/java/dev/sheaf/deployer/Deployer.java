@@ -198,7 +198,7 @@ public final class Deployer {
     Plan plan = plan(options);
     Instant planned = clock.instant();
     if (options.goal().changesResources()) {
-      List<Diagnostic> found = Preflight.of(plan, destination.connections());
+      List<Diagnostic> found = Preflight.of(plan, destination);
       if (found.stream().anyMatch(each -> each.severity() == Severity.ERROR)) {
         throw new SheafException(found);
       }

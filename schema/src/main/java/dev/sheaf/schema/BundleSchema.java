@@ -74,7 +74,8 @@ public final class BundleSchema {
           boolean drop =
               text.text().isEmpty()
                   && place.shape().has(name)
-                  && !place.shape().required().contains(name);
+                  && !place.shape().required().contains(name)
+                  && !place.child(field).shape().keepsEmpty();
           return drop ? null : text;
         });
   }

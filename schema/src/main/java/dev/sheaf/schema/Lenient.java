@@ -32,6 +32,9 @@ final class Lenient {
           FieldType.LIST, or("array", ""),
           FieldType.OBJECT, or("object", ""));
 
+  private static final ObjectNode OBJECT_OR_FLAG =
+      or("object", "|true|false").setAll(types("object", "boolean", "string", "null"));
+
   private Lenient() {}
 
   static boolean isReference(Value value) {
@@ -63,7 +66,8 @@ final class Lenient {
         default -> loose.set(keyword.getKey(), value);
       }
     }
-    ObjectNode spellings = SPELLINGS.get(Shape.typeOf(schema));
+    ObjectNode spellings =
+        schema.has("x-or-flag") ? OBJECT_OR_FLAG : SPELLINGS.get(Shape.typeOf(schema));
     return spellings == null ? loose : loose.setAll(spellings);
   }
 

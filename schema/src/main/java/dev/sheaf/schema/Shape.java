@@ -128,4 +128,9 @@ record Shape(JsonNode node, JsonNode document) {
   private Shape inner(JsonNode schema) {
     return new Shape(resolve(schema, document), document);
   }
+
+  /** Whether empty text is a value here, and not a way to leave the field unset. */
+  boolean keepsEmpty() {
+    return node.path("x-keeps-empty").asBoolean();
+  }
 }

@@ -11,8 +11,10 @@ import dev.sheaf.model.compile.Trees;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Builds a request body from a resource. Every value keeps its origin, so that a plan can name its
@@ -107,5 +109,20 @@ public final class Body {
 
   public Value.Obj build() {
     return built;
+  }
+
+  /** A list with one item for each entry of a map. */
+  public static List<Value> entries(Value map, BiFunction<String, Value, Value> item) {
+    return map.fieldsAt().entrySet().stream()
+        .filter(entry -> !(entry.getValue() instanceof Value.Null))
+        .map(entry -> item.apply(entry.getKey(), entry.getValue()))
+        .toList();
+  }
+
+  /** Sets one entry of a map, whose key may hold dots. */
+  public Body put(String map, String key, Value value) {
+    built =
+        built.withAt(Stream.concat(Stream.of(map.split("\\.")), Stream.of(key)).toList(), value);
+    return this;
   }
 }

@@ -19,6 +19,9 @@ public interface Connection extends Account {
   /** The calls for one address. They may send the bundle's {@link Upload.Role#ASSET} files. */
   ResourceClient client(Address address, CompiledBundle bundle);
 
+  /** Drops whatever it has kept of earlier reads. Each plan starts with this. */
+  default void forgetReads() {}
+
   /** Where a person can look at an object. */
   Optional<String> url(Address address, String id);
 
@@ -75,7 +78,7 @@ public interface Connection extends Account {
   /**
    * What would make these writes fail, such as a missing right or quota. It writes nothing. An
    * error stops a deploy before its first write; {@code plan}, which a reader may run, only warns
-   * of it.
+   * of it, unless its code starts with {@code plan.}: then nobody could make the write.
    */
   default List<Diagnostic> preflight(List<Write> writes) {
     return List.of();

@@ -4,6 +4,7 @@ import dev.sheaf.model.Value;
 import java.net.URI;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /**
@@ -23,6 +24,11 @@ public record ConnectionSettings(
     Consumer<String> log,
     Consumer<String> secrets,
     Consumer<String> progress) {
-  /** A server, and the token that it takes. */
-  public record Endpoint(URI url, String token) {}
+  /**
+   * A server, and the token that it takes.
+   *
+   * @param assume takes the type and name of something that the bundle refers to and does not own,
+   *     so that the sandbox has it
+   */
+  public record Endpoint(URI url, String token, BiConsumer<String, String> assume) {}
 }

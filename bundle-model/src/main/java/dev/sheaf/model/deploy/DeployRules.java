@@ -26,6 +26,7 @@ public final class DeployRules {
   private final boolean uniqueNames;
   private final Optional<MarkSlot> markSlot;
   private final Function<JsonNode, String> loss;
+  private final Function<JsonNode, String> kept;
   private final Map<String, Function<JsonNode, String>> containers;
   private final Map<String, String> followed;
   private final String birthField;
@@ -41,6 +42,7 @@ public final class DeployRules {
     uniqueNames = builder.uniqueNames;
     markSlot = builder.markSlot;
     loss = builder.loss;
+    kept = builder.kept;
     containers = new TreeMap<>(builder.containers);
     followed = Map.copyOf(builder.followed);
     birthField = builder.birthField;
@@ -132,12 +134,20 @@ public final class DeployRules {
 
   /** Whether an update is worth making only to write the owner mark. */
   public boolean rewritesMark() {
-    return !fixedMark && interruption.isEmpty();
+    return !fixedMark && interruptionBy(List.of()).isEmpty();
   }
 
-  /** What an update disturbs; empty text for nothing. */
-  public String interruption() {
-    return interruption;
+  /** What an update of these fields disturbs; empty text for nothing. */
+  public String interruptionBy(List<FieldPath> changed) {
+    return !traits.containsKey(Trait.INTERRUPTS)
+            || changed.stream().anyMatch(path -> has(Trait.INTERRUPTS, path))
+        ? interruption
+        : "";
+  }
+
+  /** What deleting an object with these fields leaves in place; empty text for nothing. */
+  public String kept(JsonNode sent) {
+    return kept.apply(sent);
   }
 
   /**
@@ -157,6 +167,7 @@ public final class DeployRules {
     private boolean uniqueNames;
     private Optional<MarkSlot> markSlot = Optional.empty();
     private Function<JsonNode, String> loss = sent -> "";
+    private Function<JsonNode, String> kept = sent -> "";
     private final Map<String, Function<JsonNode, String>> containers = new HashMap<>();
     private final Map<String, String> followed = new HashMap<>();
     private String birthField = "";
@@ -212,6 +223,12 @@ public final class DeployRules {
 
     public Builder deleteLoses(Function<JsonNode, String> what) {
       loss = what;
+      return this;
+    }
+
+    /** The plan says so for every delete and replace. */
+    public Builder deleteKeeps(Function<JsonNode, String> what) {
+      kept = what;
       return this;
     }
 

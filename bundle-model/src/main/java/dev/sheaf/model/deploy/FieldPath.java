@@ -2,6 +2,7 @@ package dev.sheaf.model.deploy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.model.Value;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -105,5 +106,19 @@ public record FieldPath(List<Step> steps) {
 
   private static String quoted(String text) {
     return "'" + text.replace("'", "''") + "'";
+  }
+
+  /**
+   * Puts a null at this path, as a merge patch removes a field. A path into a list does nothing,
+   * since a patch replaces lists whole.
+   */
+  public void clearIn(ObjectNode patch) {
+    if (!steps.isEmpty() && steps.stream().allMatch(Field.class::isInstance)) {
+      ObjectNode holder = patch;
+      for (Step step : steps.subList(0, steps.size() - 1)) {
+        holder = holder.withObjectProperty(((Field) step).name);
+      }
+      holder.putNull(((Field) steps.get(steps.size() - 1)).name);
+    }
   }
 }

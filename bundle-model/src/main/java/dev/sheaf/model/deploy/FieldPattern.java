@@ -3,15 +3,16 @@ package dev.sheaf.model.deploy;
 import java.util.List;
 
 /**
- * Picks fields of a payload. Names are joined by dots; {@code [*]} is any list item, {@code **} any
- * number of steps, and a {@code *} at the start or end of a name stands for any text.
+ * Picks fields of a payload. Names are joined by dots; {@code [*]} is any list item, {@code [KEY]}
+ * the one with that key, {@code **} any number of steps, and a {@code *} at the start or end of a
+ * name stands for any text.
  */
 record FieldPattern(List<String> parts) {
   private static final String ANY_ITEM = "[*]";
   private static final String ANY_STEPS = "**";
 
   static FieldPattern of(String pattern) {
-    return new FieldPattern(List.of(pattern.replace(ANY_ITEM, "." + ANY_ITEM).split("\\.")));
+    return new FieldPattern(List.of(pattern.replace("[", ".[").split("\\.")));
   }
 
   /** Whether the path ends at a picked field. */
@@ -39,7 +40,8 @@ record FieldPattern(List<String> parts) {
 
   private static boolean fits(String part, FieldPath.Step step) {
     if (!(step instanceof FieldPath.Field field)) {
-      return part.equals(ANY_ITEM);
+      return part.equals(ANY_ITEM)
+          || (step instanceof FieldPath.Keyed keyed && part.equals("[" + keyed.value() + "]"));
     }
     if (part.startsWith("*")) {
       return field.name().endsWith(part.substring(1));

@@ -3,6 +3,7 @@ package dev.sheaf.model.deploy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.model.Json;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -31,13 +32,17 @@ public sealed interface MarkSlot {
     }
   }
 
-  /** An item in a list of {@code key} and {@code value} pairs. */
-  record TagList(String pointer) implements MarkSlot {
+  /** An item in a list of pairs, each a {@code keyField} and a {@code value}. */
+  record TagList(String pointer, String keyField) implements MarkSlot {
+    public TagList(String pointer) {
+      this(pointer, "key");
+    }
+
     @Override
     public String take(ObjectNode fields) {
       if (fields.at(pointer) instanceof ArrayNode tags) {
         for (int i = 0; i < tags.size(); i++) {
-          if (tags.get(i).path("key").asText().equals(OwnerMark.KEY)) {
+          if (tags.get(i).path(keyField).asText().equals(OwnerMark.KEY)) {
             return tags.remove(i).path("value").asText();
           }
         }
@@ -47,7 +52,7 @@ public sealed interface MarkSlot {
 
     @Override
     public void put(ObjectNode fields, String mark) {
-      fields.withArray(pointer).addObject().put("key", OwnerMark.KEY).put("value", mark);
+      fields.withArray(pointer).addObject().put(keyField, OwnerMark.KEY).put("value", mark);
     }
   }
 
@@ -74,6 +79,19 @@ public sealed interface MarkSlot {
     public void put(ObjectNode fields, String mark) {
       String text = fields.path(field).asText();
       fields.put(field, text + (text.isEmpty() ? "[" : " [") + OwnerMark.KEY + " " + mark + "]");
+    }
+  }
+
+  /** Another slot, inside one top-level field. */
+  record Inside(String field, MarkSlot slot) implements MarkSlot {
+    @Override
+    public String take(ObjectNode fields) {
+      return slot.take(Json.objectOrEmpty(fields.path(field)));
+    }
+
+    @Override
+    public void put(ObjectNode fields, String mark) {
+      slot.put(fields.withObjectProperty(field), mark);
     }
   }
 

@@ -1,7 +1,9 @@
 package dev.sheaf.model.deploy;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.model.Address;
 import dev.sheaf.model.Value;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -19,6 +21,19 @@ public interface Service {
 
   /** The value that tells deployments of one target apart. */
   String root(Value.Obj bundle);
+
+  /**
+   * A payload, with its owner mark, as Kubernetes objects in the order to apply them; none on other
+   * platforms.
+   */
+  default List<ObjectNode> manifests(ObjectNode payload) {
+    return List.of();
+  }
+
+  /** Whether the platform has a place for the state. */
+  default boolean keepsState() {
+    return true;
+  }
 
   /** Signs in. This is the first moment at which an SDK may be loaded. */
   Connection connect(ConnectionSettings settings);

@@ -23,6 +23,8 @@ public enum Trait {
   VOLATILE,
   /** It is masked in all output, and stored only as a digest. */
   SECRET,
+  /** Only a change to it disturbs the object; see {@link DeployRules#interruptionBy}. */
+  INTERRUPTS,
   /** A list whose order means nothing. */
   UNORDERED,
   /** A top-level field that goes into the URL or into other requests, and not into the body. */

@@ -13,7 +13,12 @@ import java.util.Optional;
  * @param resource absent if the bundle no longer has it
  */
 public record Write(
-    Address address, Verb verb, ObjectNode wanted, ObjectNode live, Optional<Resource> resource) {
+    Address address,
+    OwnerMark owner,
+    Verb verb,
+    ObjectNode wanted,
+    ObjectNode live,
+    Optional<Resource> resource) {
   /** The kinds of write. */
   public enum Verb {
     CREATE,

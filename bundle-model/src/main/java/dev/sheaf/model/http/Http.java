@@ -13,6 +13,7 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URLEncoder;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -105,6 +106,18 @@ public final class Http {
     try {
       return Json.parse(body);
     } catch (IOException e) {
+      return MissingNode.getInstance();
+    }
+  }
+
+  /** What a JSON web token says, unverified; a missing node for any other token. */
+  public static JsonNode claims(String token) {
+    String[] parts = token.split("\\.", -1);
+    try {
+      return parts.length == 3
+          ? jsonOrMissing(Base64.getUrlDecoder().decode(parts[1]))
+          : MissingNode.getInstance();
+    } catch (IllegalArgumentException notBase64) {
       return MissingNode.getInstance();
     }
   }

@@ -43,6 +43,15 @@ public final class Transport {
    * @param hostSetting where the user sets the server's address, for advice
    */
   public Transport(Map<String, String> env, Consumer<String> log, String hostSetting) {
+    this(HttpClient.newBuilder(), env, log, hostSetting);
+  }
+
+  /** The same, from a builder that has its own trust and keys. */
+  public Transport(
+      HttpClient.Builder builder,
+      Map<String, String> env,
+      Consumer<String> log,
+      String hostSetting) {
     this.hostSetting = hostSetting;
     String timeout = env.getOrDefault(TIMEOUT_VARIABLE, Long.toString(DEFAULT_SECONDS));
     if (!timeout.matches("[1-9][0-9]{0,5}")) {
@@ -52,7 +61,7 @@ public final class Transport {
     this.seconds = Long.parseLong(timeout);
     this.log = log;
     this.client =
-        HttpClient.newBuilder()
+        builder
             .version(HttpClient.Version.HTTP_1_1)
             .connectTimeout(Duration.ofMillis(Math.min(10_000, seconds * 500)))
             .proxy(new EnvironmentProxy(env))

@@ -170,4 +170,17 @@ public record Inspector(Match at, String code, Diagnostics out) {
   public static Optional<Long> whole(Value value) {
     return value.printed().filter(text -> text.matches("-?[0-9]{1,18}")).map(Long::valueOf);
   }
+
+  /** An error for each key of a map that does not have the form. */
+  public void keys(String map, Pattern form, String fix) {
+    at.find(map + ".*").stream()
+        .filter(entry -> !form.matcher(entry.path().lastKey()).matches())
+        .forEach(
+            entry ->
+                out.add(
+                    Diagnostic.error(
+                            code, "\"" + entry.path().lastKey() + "\" cannot be a key of " + map)
+                        .fixBy(fix)
+                        .atKey(entry)));
+  }
 }

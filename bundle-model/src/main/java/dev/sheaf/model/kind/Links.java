@@ -1,6 +1,7 @@
 package dev.sheaf.model.kind;
 
 import dev.sheaf.model.Address;
+import dev.sheaf.model.Match;
 import dev.sheaf.model.Query;
 import dev.sheaf.model.Reference;
 import dev.sheaf.model.Value;
@@ -15,9 +16,11 @@ import java.util.Optional;
  */
 public final class Links {
   private final Map<String, Address> byName = new HashMap<>();
+  private final List<String> kinds;
 
   /** Knows the resources of these kinds by their names. Use it before any name gets a prefix. */
   public Links(Value.Obj bundle, List<String> kinds) {
+    this.kinds = List.copyOf(kinds);
     for (String kind : kinds) {
       Query.find(bundle, "resources." + kind + ".*.name")
           .forEach(name -> byName.put(name.text(), Address.of(name.path())));
@@ -31,5 +34,24 @@ public final class Links {
         .filter(text -> Reference.whole(text).isPresent())
         .<Value>map(text -> Trees.rewritten(value, text, "the name of a resource in the bundle"))
         .orElse(value);
+  }
+
+  /**
+   * The same for a value that is a name, or already a reference to the id or name of such a
+   * resource.
+   */
+  public Value toField(Match use, String field) {
+    return Reference.whole(use.text())
+        .map(Reference::path)
+        .filter(
+            path ->
+                path.steps().size() == 4
+                    && kinds.contains(path.keyAt(1))
+                    && path.lastKey().matches("id|name"))
+        .<Value>map(
+            path ->
+                Trees.rewritten(
+                    use.value(), "${" + path.first(3).key(field) + "}", "the resource's " + field))
+        .orElseGet(() -> to(use.value(), use.text(), field));
   }
 }

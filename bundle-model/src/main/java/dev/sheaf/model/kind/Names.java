@@ -1,13 +1,18 @@
 package dev.sheaf.model.kind;
 
 import dev.sheaf.model.Origin;
+import dev.sheaf.model.Sha256;
 import dev.sheaf.model.Value;
 import dev.sheaf.model.compile.Pass;
 import dev.sheaf.model.compile.Trees;
+import dev.sheaf.model.compile.UserNames;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 
 /** Names resources that the bundle leaves unnamed. */
 public final class Names {
+  private static final Pattern LABEL = Pattern.compile("[a-z]([-a-z0-9]*[a-z0-9])?");
+
   private Names() {}
 
   /**
@@ -31,5 +36,26 @@ public final class Names {
                   new Value.Text(spelling.apply(at.path().lastKey()), key.derive("its key")),
                   "name");
             });
+  }
+
+  /**
+   * A key as a DNS label that starts with a letter. One that is too long is cut, and ends in a
+   * digest.
+   */
+  public static String label(String key, int longest) {
+    String label = UserNames.hyphenated(key).replaceFirst("^(?![a-z])", "x");
+    return label.length() <= longest
+        ? label
+        : UserNames.hyphenated(
+            label.substring(0, longest - 7) + "-" + Sha256.of(key).substring(0, 6));
+  }
+
+  /** An error unless the {@code field} is such a label. */
+  public static void checkLabel(Inspector resource, String field, int longest) {
+    resource.name(
+        field,
+        LABEL,
+        longest,
+        "use lower-case letters, digits and inner hyphens, starting with a letter");
   }
 }

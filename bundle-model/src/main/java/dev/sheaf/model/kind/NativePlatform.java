@@ -15,9 +15,6 @@ import dev.sheaf.model.compile.Pass;
 import dev.sheaf.model.compile.Stage;
 import dev.sheaf.model.deploy.DeployRules;
 import dev.sheaf.model.deploy.Service;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -57,14 +54,10 @@ public abstract class NativePlatform<K extends NativeKind<?>>
   public JsonNode schemaPart() {
     ObjectNode part = Json.object();
     for (String file : schemaFiles) {
-      try (InputStream in = getClass().getResourceAsStream(file)) {
-        Json.parse(Objects.requireNonNull(in, file).readAllBytes())
-            .forEachEntry(
-                (section, named) ->
-                    part.withObjectProperty(section).setAll(Json.objectOrEmpty(named)));
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
+      DataTable.json(getClass(), file)
+          .forEachEntry(
+              (section, named) ->
+                  part.withObjectProperty(section).setAll(Json.objectOrEmpty(named)));
     }
     return part;
   }

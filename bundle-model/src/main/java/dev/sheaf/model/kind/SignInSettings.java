@@ -1,10 +1,13 @@
 package dev.sheaf.model.kind;
 
 import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Match;
 import dev.sheaf.model.Query;
 import dev.sheaf.model.Reference;
 import dev.sheaf.model.Value;
+import dev.sheaf.model.compile.Trees;
 import java.util.List;
+import java.util.Optional;
 
 /** Checks a platform's block of settings at the moment of signing in. */
 public final class SignInSettings {
@@ -21,5 +24,32 @@ public final class SignInSettings {
                     .fixBy("write the value out, or use a plain variable")
                     .at(setting))
         .toList();
+  }
+
+  /**
+   * An error if the block lacks some of these, located at the block or else at what makes it
+   * needed.
+   */
+  public static Optional<Diagnostic> missing(
+      Value.Obj bundle, String block, List<String> required) {
+    List<String> missing =
+        required.stream().filter(key -> !Trees.isSet(bundle, block, key)).toList();
+    if (missing.isEmpty()) {
+      return Optional.empty();
+    }
+    Match root = Trees.root(bundle);
+    Diagnostic error =
+        Diagnostic.error(
+            block.replaceFirst("_.*", "") + ".settings",
+            block + " lacks " + String.join(", ", missing));
+    return root.get(block)
+        .or(() -> root.get("platform"))
+        .or(
+            () ->
+                root.find("resources.*").stream()
+                    .filter(kind -> kind.path().lastKey().startsWith(block))
+                    .findFirst())
+        .map(error::atKey)
+        .or(() -> Optional.of(error));
   }
 }

@@ -2,23 +2,25 @@ package dev.sheaf.cli.commands;
 
 import dev.sheaf.cli.session.Session;
 import dev.sheaf.compiler.lower.CompiledJson;
+import dev.sheaf.compiler.write.Manifests;
+import dev.sheaf.model.deploy.CompiledBundle;
 import picocli.CommandLine.Command;
 
 /** {@code sheaf compile}. */
 @Command(
-    description = "Print the API payloads as JSON, offline.",
+    description = "Print the API payloads as JSON or, with -o yaml, as Kubernetes manifests.",
     footer = "%nExample: sheaf compile -t prod | jq '.resources[\"jobs.train\"].payload'")
 public final class CompileCommand extends BundleCommand {
   @Override
   public int run(Session session) {
-    session.format();
+    boolean yaml = session.format("yaml").equals("yaml");
     session.refuse(PlanFlags.WRONG_TYPE);
-    session
-        .out()
-        .json(
-            CompiledJson.of(
-                session.compile(session.resolve(session.load(), session.offline())),
-                session.platforms()));
+    CompiledBundle bundle = session.compile(session.resolve(session.load(), session.offline()));
+    if (yaml) {
+      session.out().page(Manifests.of(bundle, session.platforms(), session.diagnostics()));
+    } else {
+      session.out().json(CompiledJson.of(bundle, session.platforms()));
+    }
     return 0;
   }
 }

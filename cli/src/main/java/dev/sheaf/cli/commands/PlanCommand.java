@@ -13,6 +13,7 @@ import dev.sheaf.deployer.plan.SavedPlan;
 import dev.sheaf.model.Address;
 import dev.sheaf.model.Diagnostic;
 import dev.sheaf.model.Severity;
+import dev.sheaf.model.SheafException;
 import dev.sheaf.model.deploy.CompiledBundle;
 import java.util.HashSet;
 import java.util.List;
@@ -55,9 +56,14 @@ public final class PlanCommand extends BundleCommand {
         new LockFlags()
             .deployer(session, online, destination, Progress.SILENT)
             .plan(flags.options(destination.bundle()));
-    List<Diagnostic> obstacles = Preflight.of(plan, destination.connections());
+    List<Diagnostic> obstacles = Preflight.of(plan, destination);
     session.out().status("");
     plan.notices().forEach(session.out()::diagnostic);
+    List<Diagnostic> impossible =
+        obstacles.stream().filter(found -> found.code().startsWith("plan.")).toList();
+    if (!impossible.isEmpty()) {
+      throw new SheafException(impossible);
+    }
     // Whoever plans need not be who deploys.
     obstacles.stream()
         .map(found -> found.severity() == Severity.ERROR ? found.as(Severity.WARNING) : found)

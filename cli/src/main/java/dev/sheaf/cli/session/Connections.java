@@ -105,6 +105,7 @@ final class Connections implements Function<String, Connection> {
   private ConnectionSettings.Endpoint startSandbox(String platform) {
     Sandbox started = Sandboxes.start(platform, session, secrets);
     sandboxes.put(platform, started);
-    return new ConnectionSettings.Endpoint(started.server().url(), started.token());
+    return new ConnectionSettings.Endpoint(
+        started.server().url(), started.token(), started::assumeExists);
   }
 }

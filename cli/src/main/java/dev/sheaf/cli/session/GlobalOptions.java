@@ -33,7 +33,8 @@ public final class GlobalOptions {
   @Option(
       names = {"-o", "--output"},
       paramLabel = "FORMAT",
-      description = "text (the default) or json; for plan and diff, also markdown.")
+      description =
+          "text (the default) or json; for plan and diff, also markdown; for compile, also yaml.")
   @Nullable String output;
 
   @Option(

@@ -239,7 +239,12 @@ public final class Online {
   }
 
   public boolean keepsStateLocally() {
-    return use.state().equals(PlatformUse.LOCAL);
+    return use.state().equals(PlatformUse.LOCAL) || (session.sandbox() && backendKeepsNoState());
+  }
+
+  private boolean backendKeepsNoState() {
+    return session.platforms().stream()
+        .anyMatch(each -> each.name().equals(use.state()) && !each.service().keepsState());
   }
 
   private StateStore stateStore(CompiledBundle bundle) {

@@ -6,6 +6,8 @@ import dev.sheaf.model.SheafException;
 import dev.sheaf.sandbox.Sandbox;
 import dev.sheaf.sandbox.azure.AzureSandbox;
 import dev.sheaf.sandbox.databricks.DatabricksSandbox;
+import dev.sheaf.sandbox.kubernetes.KubernetesSandbox;
+import dev.sheaf.sandbox.runai.RunaiSandbox;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -33,7 +35,11 @@ final class Sandboxes {
           "databricks",
           new Imitated("Databricks", "workspace", DatabricksSandbox::persistent),
           "azure_ml",
-          new Imitated("Azure ML", "workspace", AzureSandbox::persistent));
+          new Imitated("Azure ML", "workspace", AzureSandbox::persistent),
+          "kubernetes",
+          new Imitated("Kubernetes", "cluster", KubernetesSandbox::persistent),
+          "runai",
+          new Imitated("Run:ai", "project", RunaiSandbox::persistent));
 
   private Sandboxes() {}
 

@@ -8,13 +8,11 @@ import dev.sheaf.cli.kinds.KindCase;
 import dev.sheaf.cli.kinds.LifecycleTest;
 import dev.sheaf.cli.support.AzureCloud;
 import dev.sheaf.cli.support.Checkout;
-import dev.sheaf.model.Platform;
 import dev.sheaf.sandbox.Request;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 
 class AzureLifecycleTest extends LifecycleTest<AzureCloud> {
   private static final String AKS =
@@ -245,16 +243,8 @@ class AzureLifecycleTest extends LifecycleTest<AzureCloud> {
         || (request.path().endsWith("sheaf-state.json") && request.body().length == 0);
   }
 
-  @Test
-  void everyKindHasACase() {
-    List<String> kinds =
-        Platform.installed().stream()
-            .filter(each -> each.name().equals("azure_ml"))
-            .findFirst()
-            .orElseThrow()
-            .dialect()
-            .kindNames();
-    assertThat(cases().stream().map(KindCase::kind).distinct())
-        .containsExactlyInAnyOrderElementsOf(kinds);
+  @Override
+  protected String platformName() {
+    return "azure_ml";
   }
 }

@@ -8,19 +8,10 @@ import com.azure.storage.blob.BlobContainerClient;
 import com.azure.storage.blob.BlobContainerClientBuilder;
 import com.azure.storage.blob.BlobServiceVersion;
 import com.azure.storage.common.StorageSharedKeyCredential;
-import dev.sheaf.cli.support.Checkout;
 import dev.sheaf.cli.support.Faults;
 import dev.sheaf.cli.support.Needs;
-import dev.sheaf.deployer.calls.Backoff;
 import dev.sheaf.deployer.calls.Workers;
-import dev.sheaf.model.Json;
-import dev.sheaf.model.Origin;
-import dev.sheaf.model.Platform;
-import dev.sheaf.model.Value;
-import dev.sheaf.model.deploy.CompiledBundle;
-import dev.sheaf.model.deploy.ConnectionSettings;
 import dev.sheaf.model.deploy.Lock;
-import dev.sheaf.model.deploy.Service;
 import dev.sheaf.model.deploy.StateStore;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -100,31 +91,9 @@ class AzuriteTest extends AzureTest {
   }
 
   private StateStore store() {
-    Value.Obj settings =
-        (Value.Obj)
-            Json.toValue(
-                Checkout.json(
-                    "{\"azure_ml\": {\"subscription_id\": \"00000000-0000-0000-0000-000000000000\", \"resource_group\": \"ml\", \"workspace\": \"research\"}}"),
-                new Origin.Given("test"));
-    Service service =
-        Platform.installed().stream()
-            .filter(each -> each.name().equals("azure_ml"))
-            .findFirst()
-            .orElseThrow()
-            .service();
-    return service
-        .connect(
-            new ConnectionSettings(
-                settings,
-                checkout.env(),
-                Optional.empty(),
-                new Backoff(pause -> {}),
-                line -> {},
-                secret -> {},
-                line -> {}))
-        .stateStore(
-            new CompiledBundle(
-                "tide", "default", "azure_ml", service.root(settings), List.of(), null));
+    return checkout.stateStore(
+        "azure_ml",
+        "{\"azure_ml\": {\"subscription_id\": \"00000000-0000-0000-0000-000000000000\", \"resource_group\": \"ml\", \"workspace\": \"research\"}}");
   }
 
   private static Lock lock(String holder, int minutesLeft) {

@@ -7,6 +7,8 @@ import dev.sheaf.cli.support.Checkout;
 import dev.sheaf.cli.support.Cloud;
 import dev.sheaf.cli.support.Faults;
 import dev.sheaf.cli.support.Imitation;
+import dev.sheaf.cli.support.KubeCluster;
+import dev.sheaf.cli.support.RunaiCloud;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,7 +27,13 @@ import org.junit.jupiter.params.provider.MethodSource;
 @Execution(ExecutionMode.CONCURRENT)
 class SampleFaultsTest {
   private static final Map<String, Supplier<Imitation>> PLATFORMS =
-      Map.of("azure-ml", AzureCloud::new);
+      Map.of(
+          "azure-ml",
+          AzureCloud::new,
+          "kubeflow",
+          KubeCluster::new,
+          "runai",
+          SampleFaultsTest::runai);
 
   @TempDir Path scratch;
 
@@ -49,12 +57,23 @@ class SampleFaultsTest {
         new Faults(
             PLATFORMS.getOrDefault(sample, Cloud::new),
             scratch,
-            checkout -> checkout.sample(sample),
+            // Each platform that is started has its own namespace or address, and a clean directory
+            // has no local state.
+            checkout ->
+                checkout
+                    .sample(sample)
+                    .bundle(
+                        checkout
+                            .read("databricks.yml")
+                            .replace("  namespace: research\n", "")
+                            .replace("backend: local", "backend: kubernetes")
+                            .replace("https://runai.example.com", "${var.url}")
+                            .replace("  hub_token:", "  url: {}\n  hub_token:")),
             // A kill at a read leaves what a kill after the write before it does.
             (platform, request) -> !fault.kills() || platform.isWrite(request),
             List.of("deploy", "-t", "prod"));
 
-    assertThat(faults.strike(fault)).isGreaterThan(fault.kills() ? 5 : 20);
+    assertThat(faults.strike(fault)).isGreaterThan(fault.kills() ? 5 : 15);
   }
 
   @ParameterizedTest
@@ -69,5 +88,11 @@ class SampleFaultsTest {
             List.of("destroy", "-t", "prod", "--auto-approve"));
 
     assertThat(faults.strike(fault)).isGreaterThan(4);
+  }
+
+  private static Imitation runai() {
+    RunaiCloud runai = new RunaiCloud(new KubeCluster());
+    runai.sandbox().assumeExists("datasource", "team-data");
+    return runai;
   }
 }

@@ -4,14 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sheaf.cli.support.Cloud;
-import dev.sheaf.databricks.online.DatabricksService;
-import dev.sheaf.databricks.schema.DatabricksSchema;
-import dev.sheaf.model.Address;
-import dev.sheaf.model.deploy.Service;
 import dev.sheaf.sandbox.Request;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.Test;
 
 /** The life of each Databricks kind that can be deployed. */
 class EveryKindTest extends LifecycleTest<Cloud> {
@@ -89,16 +84,8 @@ class EveryKindTest extends LifecycleTest<Cloud> {
     assertThat(platform.sandbox().files()).isEmpty();
   }
 
-  @Test
-  void everyDeployableKindHasACase() {
-    Service service = new DatabricksService();
-    List<String> deployable =
-        DatabricksSchema.part()
-            .path("kinds")
-            .propertyStream()
-            .map(Map.Entry::getKey)
-            .filter(kind -> service.rules(new Address(kind, "it")).isPresent())
-            .toList();
-    assertThat(cases()).extracting(KindCase::kind).containsExactlyInAnyOrderElementsOf(deployable);
+  @Override
+  protected String platformName() {
+    return "databricks";
   }
 }

@@ -6,6 +6,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sheaf.cli.support.Checkout;
 import dev.sheaf.cli.support.Faults;
 import dev.sheaf.cli.support.Imitation;
+import dev.sheaf.model.Address;
+import dev.sheaf.model.Platform;
 import dev.sheaf.sandbox.Request;
 import java.nio.file.Path;
 import java.util.List;
@@ -14,6 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,6 +33,8 @@ public abstract class LifecycleTest<P extends Imitation> {
   protected Checkout checkout;
 
   protected abstract List<KindCase> cases();
+
+  protected abstract String platformName();
 
   /** A platform with nothing on it. */
   protected abstract P start();
@@ -76,6 +81,20 @@ public abstract class LifecycleTest<P extends Imitation> {
       assertThat(objects(kind)).isEmpty();
       destroyed(kind);
     }
+  }
+
+  @Test
+  void everyKindThatDeploysHasACase() {
+    Platform installed =
+        Platform.installed().stream()
+            .filter(each -> each.name().equals(platformName()))
+            .findFirst()
+            .orElseThrow();
+    assertThat(cases().stream().map(KindCase::kind).distinct())
+        .containsExactlyInAnyOrderElementsOf(
+            installed.dialect().kindNames().stream()
+                .filter(kind -> installed.service().rules(new Address(kind, "it")).isPresent())
+                .toList());
   }
 
   Stream<Arguments> changes() {

@@ -9,6 +9,13 @@ import dev.sheaf.cli.Main;
 import dev.sheaf.cli.console.Host;
 import dev.sheaf.deployer.calls.Backoff;
 import dev.sheaf.model.Json;
+import dev.sheaf.model.Origin;
+import dev.sheaf.model.Platform;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.deploy.CompiledBundle;
+import dev.sheaf.model.deploy.ConnectionSettings;
+import dev.sheaf.model.deploy.Service;
+import dev.sheaf.model.deploy.StateStore;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
@@ -23,6 +30,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
@@ -231,5 +239,31 @@ public final class Checkout {
                 .toArray(String[]::new))
         .ok();
     return this;
+  }
+
+  /**
+   * The store that a platform would give the default target of the bundle "tide", under these
+   * settings in JSON.
+   */
+  public StateStore stateStore(String platform, String settings) {
+    Value.Obj tree = (Value.Obj) Json.toValue(json(settings), new Origin.Given("test"));
+    Service service =
+        Platform.installed().stream()
+            .filter(each -> each.name().equals(platform))
+            .findFirst()
+            .orElseThrow()
+            .service();
+    return service
+        .connect(
+            new ConnectionSettings(
+                tree,
+                env,
+                Optional.empty(),
+                new Backoff(pause -> {}),
+                line -> {},
+                secret -> {},
+                line -> {}))
+        .stateStore(
+            new CompiledBundle("tide", "default", platform, service.root(tree), List.of(), null));
   }
 }

@@ -28,17 +28,14 @@ public final class CompiledJson {
     ObjectNode resources = json.putObject("resources");
     for (Resource resource : bundle.resources()) {
       Address address = resource.address();
-      ObjectNode payload = Json.objectOrEmpty(Secrets.masked(resource.payload()));
+      Service service = Objects.requireNonNull(services.get(resource.platform()));
+      ObjectNode payload = marked(bundle, resource, service);
       ObjectNode entry = resources.withObjectProperty(address.resource().toString());
       if (address.isAttachment()) {
         entry.set(address.part(), Json.sorted(payload));
         continue;
       }
-      Optional<DeployRules> rules =
-          Objects.requireNonNull(services.get(resource.platform())).rules(address);
-      rules
-          .flatMap(DeployRules::markSlot)
-          .ifPresent(slot -> slot.put(payload, bundle.markOf(address).toString()));
+      Optional<DeployRules> rules = service.rules(address);
       entry.put("platform", resource.platform()).put("kind", address.kind());
       for (String field : payload.propertyStream().map(Map.Entry::getKey).sorted().toList()) {
         if (rules
@@ -52,5 +49,15 @@ public final class CompiledJson {
       entry.putNull("lowered_from");
     }
     return json;
+  }
+
+  /** A payload with its owner mark, and with its secrets masked. */
+  public static ObjectNode marked(CompiledBundle bundle, Resource resource, Service service) {
+    ObjectNode payload = Json.objectOrEmpty(Secrets.masked(resource.payload()));
+    service
+        .rules(resource.address())
+        .flatMap(DeployRules::markSlot)
+        .ifPresent(slot -> slot.put(payload, bundle.markOf(resource.address()).toString()));
+    return payload;
   }
 }

@@ -15,7 +15,7 @@ import org.snakeyaml.engine.v2.nodes.SequenceNode;
 import org.snakeyaml.engine.v2.nodes.Tag;
 
 /** Block-style YAML that reads back as exactly the tree that it was written from. */
-final class YamlText {
+public final class YamlText {
   /** Text that no YAML reader takes for anything else. */
   private static final Pattern PLAIN =
       Pattern.compile(
@@ -23,7 +23,7 @@ final class YamlText {
 
   private YamlText() {}
 
-  static String of(JsonNode json) {
+  public static String of(JsonNode json) {
     DumpSettings settings =
         DumpSettings.builder()
             .setIndicatorIndent(2)

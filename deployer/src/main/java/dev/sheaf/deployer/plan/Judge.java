@@ -152,8 +152,8 @@ public final class Judge {
           markDrifted
               ? "its owner mark was changed outside Sheaf"
               : "it gets this deployment's owner mark");
-      note(remarks, !subject.rules().interruption().isEmpty(), subject.rules().interruption());
     }
+    remarks.addAll(sideEffects(action, entry, changes));
     Entry recorded = entry.holding(comparison.sent(), comparison.readBack());
     if (action == Action.SKIP) {
       recorded =
@@ -238,6 +238,15 @@ public final class Judge {
 
   public boolean isDefinition() {
     return subject.rules().isDefinition(payload.json());
+  }
+
+  private List<String> sideEffects(Action action, Entry entry, List<Change> changes) {
+    String interruption =
+        subject.rules().interruptionBy(changes.stream().map(Change::path).toList());
+    if (action == Action.UPDATE && !interruption.isEmpty()) {
+      return List.of(interruption);
+    }
+    return action == Action.RECREATE ? Removals.kept(subject, entry) : List.of();
   }
 
   private static void note(List<String> remarks, boolean applies, String remark) {

@@ -1,5 +1,6 @@
 package dev.sheaf.deployer.plan;
 
+import dev.sheaf.deployer.state.Entry;
 import dev.sheaf.deployer.state.State;
 import dev.sheaf.model.Address;
 import dev.sheaf.model.Diagnostic;
@@ -70,6 +71,11 @@ public final class Planner {
     Predicate<Address> inScope = address -> scope.isEmpty() || scope.contains(address.resource());
     dropUndeployable(inScope);
 
+    Stream.concat(
+            resources.values().stream().map(Resource::platform),
+            stored.entries().values().stream().map(Entry::platform))
+        .distinct()
+        .forEach(platform -> destination.connections().apply(platform).forgetReads());
     Optional<PeerState> peer = destination.site().peerState();
     Survey survey = new Survey(destination, resources, stored, findings);
     survey.run(peer, options.bindings());

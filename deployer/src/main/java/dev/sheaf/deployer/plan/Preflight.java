@@ -37,6 +37,7 @@ public final class Preflight {
           .add(
               new Write(
                   resource.address(),
+                  bundle.markOf(resource.address()),
                   Write.Verb.ENSURE,
                   Json.objectOrEmpty(Secrets.masked(resource.payload())),
                   Json.object(),
@@ -45,7 +46,7 @@ public final class Preflight {
     return ask(writes, connections);
   }
 
-  public static List<Diagnostic> of(Plan plan, Function<String, Connection> connections) {
+  public static List<Diagnostic> of(Plan plan, Destination destination) {
     Map<String, List<Write>> writes = new TreeMap<>();
     for (Step step : plan.steps()) {
       Write.Verb verb = VERBS.get(step.action());
@@ -58,10 +59,17 @@ public final class Preflight {
                 .orElseGet(() -> step.entry().orElseThrow().platform());
         writes
             .computeIfAbsent(platform, unused -> new ArrayList<>())
-            .add(new Write(step.address(), verb, step.wanted(), step.live(), step.resource()));
+            .add(
+                new Write(
+                    step.address(),
+                    destination.bundle().markOf(step.address()),
+                    verb,
+                    step.wanted(),
+                    step.live(),
+                    step.resource()));
       }
     }
-    return ask(writes, connections);
+    return ask(writes, destination.connections());
   }
 
   private static List<Diagnostic> ask(

@@ -67,12 +67,18 @@ record Removals(Destination destination, Survey survey, boolean otherOwner, bool
     if (loss.isEmpty() && !remarks.isEmpty()) {
       loss = "the object, which may still be wanted";
     }
+    remarks.addAll(kept(subject, entry));
     // Only its name is shown: what was secret in it may have left with its declaration.
     ObjectNode name =
         (entry.sent().isEmpty() ? live.fields() : entry.sent())
             .deepCopy()
             .retain(subject.rules().nameFields());
     return Step.leaving(entry, Action.DELETE, name, drift(subject, entry, live), remarks, loss);
+  }
+
+  static List<String> kept(Subject subject, Entry entry) {
+    String kept = subject.rules().kept(entry.sent());
+    return kept.isEmpty() ? List.of() : List.of("kept: " + kept);
   }
 
   /** Someone who has edited an object may not expect it to go. */

@@ -8,7 +8,6 @@ import dev.sheaf.model.compile.Trees;
 import dev.sheaf.model.kind.SignInSettings;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Checks the {@code azure_ml} block. */
@@ -21,27 +20,15 @@ final class Settings {
 
   static List<Diagnostic> faults(Value.Obj bundle) {
     Match root = Trees.root(bundle);
-    Optional<Match> block = root.get("azure_ml");
     List<Diagnostic> faults = new ArrayList<>();
-    List<String> missing =
-        REQUIRED.stream().filter(key -> !Trees.isSet(bundle, "azure_ml", key)).toList();
-    if (!missing.isEmpty()) {
-      Diagnostic error =
-          Diagnostic.error("azure.settings", "azure_ml lacks " + String.join(", ", missing))
-              .because("They name the workspace to deploy to.")
-              .fixBy(
-                  "write azure_ml: {subscription_id: ID, resource_group: NAME, workspace: NAME}");
-      faults.add(
-          block
-              .or(() -> root.get("platform"))
-              .or(
-                  () ->
-                      root.find("resources.*").stream()
-                          .filter(kind -> kind.path().lastKey().startsWith("azure_ml"))
-                          .findFirst())
-              .map(error::atKey)
-              .orElse(error));
-    }
+    SignInSettings.missing(bundle, "azure_ml", REQUIRED)
+        .ifPresent(
+            error ->
+                faults.add(
+                    error
+                        .because("They name the workspace to deploy to.")
+                        .fixBy(
+                            "write azure_ml: {subscription_id: ID, resource_group: NAME, workspace: NAME}")));
     for (String key : REQUIRED) {
       root.get("azure_ml", key)
           .filter(name -> !name.text().isEmpty() && !Reference.pendingIn(name.value()))

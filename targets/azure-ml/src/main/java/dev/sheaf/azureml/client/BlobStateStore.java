@@ -15,6 +15,7 @@ import dev.sheaf.model.Diagnostic;
 import dev.sheaf.model.SheafException;
 import dev.sheaf.model.deploy.ApiException;
 import dev.sheaf.model.deploy.Lock;
+import dev.sheaf.model.deploy.LockMetadata;
 import dev.sheaf.model.deploy.StateStore;
 import java.util.Map;
 import java.util.Optional;

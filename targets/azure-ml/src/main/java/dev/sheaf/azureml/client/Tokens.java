@@ -8,7 +8,6 @@ import com.azure.core.http.HttpPipelineCallContext;
 import com.azure.core.http.policy.HttpPipelinePolicy;
 import com.azure.core.http.policy.HttpPipelineSyncPolicy;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.sheaf.model.Diagnostic;
 import dev.sheaf.model.SheafException;
 import dev.sheaf.model.compile.User;
@@ -18,7 +17,6 @@ import java.net.URI;
 import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
-import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -63,11 +61,7 @@ final class Tokens {
    * owner.
    */
   User user(String scope) {
-    String[] parts = token(scope).split("\\.");
-    JsonNode claims =
-        parts.length > 1 && parts[1].matches("([\\w-]{4})*+([\\w-]{2,3})?")
-            ? Http.jsonOrMissing(Base64.getUrlDecoder().decode(parts[1]))
-            : MissingNode.getInstance();
+    JsonNode claims = Http.claims(token(scope));
     String name =
         Stream.of("upn", "preferred_username", "email", "unique_name", "appid", "azp", "oid")
             .map(claim -> claims.path(claim).asText(""))

@@ -10,6 +10,7 @@ import dev.sheaf.model.Value;
 import dev.sheaf.model.compile.Compilation;
 import dev.sheaf.model.compile.Trees;
 import dev.sheaf.model.kind.Links;
+import dev.sheaf.model.kind.Pausing;
 import java.util.List;
 
 /** What the compiler does to jobs before they are checked. */
@@ -51,21 +52,7 @@ final class JobPasses {
   }
 
   static Value.Obj pause(Value.Obj bundle, Compilation run) {
-    return bundle
-        .get("presets", "trigger_pause_status")
-        .filter(status -> Trees.text(status).equals("PAUSED"))
-        .map(
-            status ->
-                Trees.rewriteMaps(
-                    Trees.root(bundle),
-                    JOBS + ".schedule",
-                    (at, schedule) ->
-                        Trees.fill(
-                            schedule,
-                            new Value.Bool(
-                                false, status.origin().derive("presets.trigger_pause_status")),
-                            "is_enabled")))
-        .orElse(bundle);
+    return Pausing.fill(bundle, JOBS + ".schedule", "is_enabled", false);
   }
 
   static Value.Obj readFiles(Value.Obj bundle, Compilation run) {

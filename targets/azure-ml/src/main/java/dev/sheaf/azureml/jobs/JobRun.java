@@ -2,12 +2,12 @@ package dev.sheaf.azureml.jobs;
 
 import dev.sheaf.azureml.arm.Arm;
 import dev.sheaf.azureml.arm.ArmCall;
+import dev.sheaf.model.deploy.News;
 import dev.sheaf.model.deploy.Run;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 
 /** One run of a job. */
@@ -22,7 +22,7 @@ record JobRun(Arm arm, String id, Consumer<String> progress) implements Run {
 
   @Override
   public Outcome follow() {
-    AtomicReference<String> told = new AtomicReference<>("");
+    News news = new News(progress);
     String status =
         arm.retrier()
             .await(
@@ -31,9 +31,7 @@ record JobRun(Arm arm, String id, Consumer<String> progress) implements Run {
                 () -> {
                   String now =
                       arm.send(ArmCall.get(path())).at("/properties/status").asText("Unknown");
-                  if (!now.equals(told.getAndSet(now))) {
-                    progress.accept(id + ": " + now);
-                  }
+                  news.tell(id, now);
                   return Optional.of(now).filter(ENDED::contains);
                 });
     boolean completed = status.equals("Completed");

@@ -6,8 +6,8 @@ import dev.sheaf.model.Match;
 import dev.sheaf.model.Query;
 import dev.sheaf.model.Value;
 import dev.sheaf.model.compile.Trees;
+import dev.sheaf.model.kind.Graphs;
 import dev.sheaf.model.kind.Inspector;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -78,12 +78,7 @@ final class Steps {
                             }
                           }));
     }
-    // What can be put in order drops out, and what is left waits for a ring.
-    boolean shrank = true;
-    while (shrank) {
-      Set<String> left = Set.copyOf(waits.keySet());
-      shrank = waits.values().removeIf(earlier -> Collections.disjoint(earlier, left));
-    }
+    waits.keySet().retainAll(Graphs.stuck(waits));
     waits.keySet().stream()
         .findFirst()
         .flatMap(key -> pipeline.at().get("jobs", key))

@@ -1,8 +1,7 @@
-package dev.sheaf.azureml.client;
+package dev.sheaf.model.deploy;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sheaf.model.deploy.Lock;
 import dev.sheaf.model.http.Http;
 import java.net.URLDecoder;
 import java.time.Instant;
@@ -10,11 +9,11 @@ import java.time.format.DateTimeParseException;
 import java.util.Map;
 import java.util.Optional;
 
-/** A lock as a blob's metadata, which takes only ASCII. */
-final class LockMetadata {
+/** A lock as a map of text, for a blob's metadata or a ConfigMap. */
+public final class LockMetadata {
   private LockMetadata() {}
 
-  static Map<String, String> of(Lock lock) {
+  public static Map<String, String> of(Lock lock) {
     return Map.of(
         "lock_id", lock.id(),
         "lock_holder", Http.escape(lock.holder()),
@@ -23,7 +22,7 @@ final class LockMetadata {
         "lock_forced", Boolean.toString(lock.forced()));
   }
 
-  static Lock read(Map<String, String> metadata) {
+  public static Lock read(Map<String, String> metadata) {
     try {
       return new Lock(
           metadata.getOrDefault("lock_id", ""),
@@ -34,7 +33,7 @@ final class LockMetadata {
     } catch (DateTimeParseException | IllegalArgumentException e) {
       return new Lock(
           "",
-          "an unknown holder (the blob has another tool's lease)",
+          "an unknown holder (the lock is another tool's, or unreadable)",
           Instant.EPOCH,
           Optional.empty(),
           false);

@@ -1,0 +1,245 @@
+package dev.sheaf.cli.kubernetes;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sheaf.cli.support.BundleTest;
+import dev.sheaf.cli.support.KubeCluster;
+import dev.sheaf.cli.support.KubeServer;
+import dev.sheaf.deployer.calls.Workers;
+import dev.sheaf.model.deploy.Lock;
+import dev.sheaf.model.deploy.StateStore;
+import dev.sheaf.sandbox.Reply;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Signing in, rights, state and runs. */
+class ClusterTest extends BundleTest<KubeCluster> {
+  private static final String JOB = "kubernetes_jobs: {fit: {image: a, env: {EPOCHS: 3}}}";
+
+  @Override
+  protected KubeCluster start() {
+    return new KubeCluster();
+  }
+
+  @Override
+  protected String settings() {
+    return KubeCluster.SETTINGS;
+  }
+
+  /** Signs in over TLS as a pod would, with these verbs on these resources. */
+  private void actAs(String verbs, String resources) throws IOException {
+    KubeServer server = KubeServer.get();
+    String in = "--namespace=" + platform.namespace();
+    server.kubectl("", "create", "serviceaccount", "member", in);
+    server.kubectl(
+        "", "create", "role", "member", "--verb=" + verbs, "--resource=" + resources, in);
+    server.kubectl(
+        "",
+        "create",
+        "rolebinding",
+        "member",
+        "--role=member",
+        "--serviceaccount=" + platform.namespace() + ":member",
+        in);
+    Files.write(scratch.resolve("ca.crt"), server.authority());
+    Files.writeString(
+        scratch.resolve("token"), server.kubectl("", "create", "token", "member", in));
+    Files.writeString(scratch.resolve("namespace"), platform.namespace());
+    checkout.env().remove("KUBECONFIG");
+    checkout
+        .env()
+        .putAll(
+            Map.of(
+                "KUBERNETES_SERVICE_HOST",
+                "127.0.0.1",
+                "KUBERNETES_SERVICE_PORT",
+                "" + server.url().getPort(),
+                "SHEAF_KUBERNETES_ACCOUNT",
+                scratch.toString()));
+  }
+
+  @Test
+  void theStockKubeflowRightsAreEnough() throws IOException {
+    actAs(
+        "get,list,watch,create,update,patch,delete",
+        "configmaps,secrets,persistentvolumeclaims,jobs,cronjobs,notebooks,pods,pods/log");
+    checkout.sample("kubeflow").edit("  namespace: research\n", "");
+    checkout.sheaf("deploy", "-t", "prod").ok();
+    checkout.converged("-t", "prod").sheaf("stop", "lab", "-t", "prod").ok();
+    checkout.sheaf("run", "refresh", "--no-wait", "-t", "prod").ok();
+    checkout.sheaf("destroy", "--auto-approve", "-t", "prod").ok();
+    assertThat(platform.objects("notebooks")).isEmpty();
+    assertThat(platform.objects("configmaps")).isEmpty();
+  }
+
+  @Test
+  void aMissingRightIsNamedBeforeAnyWrite() throws IOException {
+    actAs("get,list", "configmaps,cronjobs");
+    assertThat(resources(JOB).sheaf("deploy").failed().err())
+        .contains(
+            "you may not create, patch cronjobs.batch",
+            "ask the administrator",
+            "databricks.yml:3:");
+    assertThat(resources("kubeflow_notebooks: {lab: {}}").sheaf("plan").failed().err())
+        .contains("you may not list notebooks.kubeflow.org");
+  }
+
+  @Test
+  void aKubeconfigSignsInOverTlsAndAWrongContextIsRefused() {
+    checkout
+        .env()
+        .put(
+            "KUBECONFIG",
+            scratch.resolve("absent") + File.pathSeparator + KubeServer.get().kubeconfig());
+    resources(JOB)
+        .edit(settings(), settings() + "kubernetes: {context: local, namespace: absent}\n");
+    assertThat(checkout.sheaf("deploy").failed().err())
+        .contains("the cluster has no namespace absent", "databricks.yml:5:");
+    assertThat(checkout.edit("absent", platform.namespace()).settle("--debug").all())
+        .doesNotContain(KubeServer.get().token());
+    assertThat(checkout.edit("local", "locall").sheaf("plan").failed().err())
+        .contains("no context locall", "did you mean local?");
+  }
+
+  @Test
+  void aMissingCrdIsNamed() {
+    platform.intercept(
+        (request, service) ->
+            request.path().contains("/kubeflow.org/")
+                ? KubeServer.get()
+                    .send(
+                        "GET",
+                        request.path().replace("kubeflow.org", "absent.example.com"),
+                        "application/json",
+                        new byte[0])
+                : service.get());
+    assertThat(resources("kubeflow_notebooks: {lab: {}}").sheaf("plan").failed().err())
+        .contains("no CRD notebooks.kubeflow.org", "install Kubeflow Notebooks");
+  }
+
+  @Test
+  void anUnknownFieldIsNotRetried() {
+    resources("kubeflow_notebooks: {lab: {workspace_volume: false, raw: {spec: {newer: 1}}}}");
+    assertThat(
+            writesOf(
+                () ->
+                    assertThat(checkout.sheaf("deploy").failed().err())
+                        .contains("field not declared in schema")))
+        .hasSize(1);
+  }
+
+  @Test
+  void aStateLargerThanOneConfigMapIsKeptWhole() {
+    StateStore store = store();
+    for (int size : new int[] {2_500_000, 1_000_000, 10}) {
+      byte[] state = new byte[size];
+      new Random(size).nextBytes(state);
+      store.write(state);
+      assertThat(store.read())
+          .hasValueSatisfying(read -> assertThat(Arrays.equals(read, state)).isTrue());
+      assertThat(platform.objects("configmaps")).hasSize(size / 900_000 + 1);
+    }
+  }
+
+  @Test
+  void ofManyWhoRaceForAnExpiredLockOneWins() {
+    Lock expired = lock(-1);
+    store().offerLock(expired);
+    List<Lock> winners = new CopyOnWriteArrayList<>();
+    Workers.forEach(
+        Stream.generate(this::store).limit(8).toList(),
+        store -> {
+          Lock mine = lock(2);
+          store.offerLock(mine);
+          store.takeOverLock(expired, mine);
+          store.readLock().filter(mine::equals).ifPresent(winners::add);
+        });
+    assertThat(winners).hasSize(1);
+    assertThat(store().renewLock(expired)).isFalse();
+    assertThat(store().renewLock(winners.get(0).until(Instant.now().plusSeconds(99)))).isTrue();
+    assertThat(resources(JOB).sheaf("deploy").failed().err()).contains("locked by Zoë");
+    checkout.settle("--force-lock");
+  }
+
+  @Test
+  void aRunIsAJobWhoseLogIsFollowed() {
+    resources(JOB).settle();
+    assertThat(platform.objects("cronjobs").get("fit").at("/spec/suspend").asBoolean()).isTrue();
+    AtomicInteger reads = new AtomicInteger();
+    platform.intercept(
+        (request, service) -> {
+          if (request.path().endsWith("/log")) {
+            if (reads.incrementAndGet() == 2) {
+              finish();
+            }
+            return Reply.bytes(
+                200,
+                ("2026-01-01T00:00:00.1Z epoch 1\n"
+                        + (reads.get() > 1 ? "2026-01-01T00:00:00.2Z epoch 2\n" : ""))
+                    .getBytes(UTF_8));
+          }
+          Reply reply = service.get();
+          if (request.method().equals("POST") && request.path().endsWith("/jobs")) {
+            platform.call(
+                "POST",
+                "pods",
+                "{'metadata': {'name': 'pod', 'labels': {'job-name': "
+                    + reply.json().at("/metadata/name")
+                    + "}}, 'spec': {'containers': [{'name': 'main', 'image': 'a'}]}}");
+            platform.call("PATCH", "pods/pod/status", "{'status': {'phase': 'Running'}}");
+          }
+          return reply;
+        });
+    assertThat(checkout.sheaf("run", "fit", "--params", "EPOCHS=$(A)").failed().err())
+        .containsOnlyOnce("epoch 1")
+        .containsOnlyOnce("epoch 2")
+        .contains("ended as Failed", "out of retries");
+    assertThat(platform.objects("jobs").toString()).contains("\"$$(A)\"");
+    assertThat(checkout.sheaf("run", "fit", "--params", "EPOCH=1").failed().err())
+        .contains("did you mean EPOCHS?");
+  }
+
+  @Test
+  void aWorkflowRunIsAcceptedByTheServer() {
+    resources(
+            "kubernetes_workflows: {fit: {tasks: {a: {image: a, command: [a], env: {EPOCHS: 3}}}}}")
+        .settle();
+    checkout.sheaf("run", "fit", "--no-wait", "--params", "EPOCHS=9").ok();
+    assertThat(platform.objects("workflows").values())
+        .singleElement()
+        .satisfies(run -> assertThat(run.findValue("value").asText()).isEqualTo("9"));
+  }
+
+  private void finish() {
+    platform.call(
+        "PATCH",
+        "jobs/" + platform.objects("jobs").keySet().iterator().next() + "/status",
+        "{'status': {'startTime': '2026-01-01T00:00:00Z', 'conditions': [{'type': 'FailureTarget', 'status': 'True'}, {'type': 'Failed', 'status': 'True', 'message': 'out of retries'}]}}");
+  }
+
+  private static Lock lock(int minutesLeft) {
+    return new Lock(
+        UUID.randomUUID().toString(),
+        "Zoë",
+        Instant.now(),
+        Optional.of(Instant.now().plusSeconds(60L * minutesLeft)),
+        false);
+  }
+
+  private StateStore store() {
+    return checkout.stateStore("kubernetes", "{}");
+  }
+}

@@ -1,0 +1,167 @@
+package dev.sheaf.cli.kubernetes;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sheaf.cli.kinds.KindCase;
+import dev.sheaf.cli.kinds.LifecycleTest;
+import dev.sheaf.cli.support.KubeCluster;
+import dev.sheaf.sandbox.Request;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+
+class KubernetesLifecycleTest extends LifecycleTest<KubeCluster> {
+  private static final Map<String, String> PLURALS =
+      Map.of(
+          "kubeflow_notebooks",
+          "notebooks",
+          "kubernetes_volumes",
+          "persistentvolumeclaims",
+          "kubernetes_jobs",
+          "cronjobs",
+          "kubernetes_workflows",
+          "workflowtemplates");
+
+  @Override
+  protected List<KindCase> cases() {
+    return Stream.concat(storage(), batch())
+        .map(kind -> kind.replacing("early", "later").with(KubeCluster.SETTINGS))
+        .toList();
+  }
+
+  private static Stream<KindCase> storage() {
+    return Stream.of(
+        new KindCase(
+                "kubeflow_notebooks",
+                """
+            name: early
+            tool: vscode
+            cpu: 500m
+            memory: 2048Mi
+            accelerator: GPU_1xH100_MIG_20GB
+            env: {PHASE: slack}
+            tolerations: [{key: harbour, operator: Exists}]
+            configurations: [access-ml-pipeline]
+            workspace_volume: {delete_with_notebook: true}
+            data_volumes: [{size: 1024Mi, storage_class: "", access_mode: ReadWriteMany, delete_with_notebook: true}, {existing: shared, read_only: true}]
+            """)
+            .updating("slack", "flood")
+            .removing("tolerations: [{key: harbour, operator: Exists}]", "harbour")
+            .losing("the data on the claim")
+            .drifting(
+                patching(
+                    "notebooks",
+                    "{'spec': {'template': {'spec': {'nodeSelector': {'disk': 'stray'}}}}}"),
+                "nodeSelector",
+                "stray",
+                false),
+        new KindCase(
+                "kubernetes_volumes",
+                "name: early\nsize: 3Gi\nlabels: {team: harbour, phase: slack}\nannotations: {owner: pilot}\n")
+            .updating("3Gi", "7Gi")
+            .removing("annotations: {owner: pilot}", "pilot")
+            .losing("all the data on it")
+            .drifting(
+                patching("persistentvolumeclaims", "{'metadata': {'labels': {'team': 'stray'}}}"),
+                "team",
+                "stray",
+                false));
+  }
+
+  private static Stream<KindCase> batch() {
+    return Stream.of(
+        new KindCase(
+                "kubernetes_jobs",
+                """
+            name: early
+            image: python:3.12
+            command: [python, /opt/sheaf/src/train.py, slack]
+            cpu: 0.5
+            memory: 2048Mi
+            gpus: 2
+            service_account: trainer
+            working_dir: /harbour
+            files: {src/train.py: "print('fit')"}
+            volumes: [{existing: shared, mount_path: /data}]
+            schedule: 0 3 * * MON-FRI
+            time_zone: Asia/Kolkata
+            """)
+            .updating("slack", "flood")
+            .removing("working_dir: /harbour", "harbour")
+            .drifting(
+                patching("cronjobs", "{'spec': {'timeZone': 'Asia/Tokyo'}}"),
+                "timeZone",
+                "Tokyo",
+                false),
+        new KindCase(
+                "kubernetes_workflows",
+                """
+            name: early
+            files: {train.py: "print('slack')"}
+            schedule: 17 3 * * *
+            tasks:
+              first: {image: "python:3.12", command: [python], retries: 2, timeout_seconds: 60, accelerator: GPU_8xH100}
+              second: {image: "python:3.12", command: [python], depends: first.Succeeded || first.Failed}
+            """)
+            .updating("slack", "flood")
+            .removing("schedule: 17 3 * * *", "17 3")
+            .drifting(
+                patching("cronworkflows", "{'spec': {'timezone': 'Asia/Tokyo'}}"),
+                "timezone",
+                "Tokyo",
+                false));
+  }
+
+  private static BiConsumer<KubeCluster, String> patching(String plural, String patch) {
+    return (cluster, id) -> cluster.call("PATCH", plural + "/" + id, patch);
+  }
+
+  @Override
+  protected KubeCluster start() {
+    return new KubeCluster();
+  }
+
+  @Override
+  protected Map<String, JsonNode> objects(KindCase kind) {
+    return platform.objects(PLURALS.get(kind.kind()));
+  }
+
+  @Override
+  protected String evidence(KindCase kind) {
+    return platform.contents().toString();
+  }
+
+  @Override
+  protected boolean isDelete(Request request) {
+    return super.isDelete(request) && !request.path().contains("/cronworkflows/");
+  }
+
+  @Override
+  protected void created(KindCase kind, JsonNode summary) {
+    assertThat(platform.objects("jobs")).isEmpty();
+    assertThat(platform.objects("workflows")).isEmpty();
+  }
+
+  @Override
+  protected void destroyed(KindCase kind) {
+    assertThat(platform.contents()).isEmpty();
+    assertThat(platform.objects("configmaps")).isEmpty();
+  }
+
+  @Override
+  protected void loseState() {
+    platform.loseState();
+  }
+
+  @Override
+  protected boolean isLock(Request request) {
+    return KubeCluster.isLock(request);
+  }
+
+  @Override
+  protected String platformName() {
+    return "kubernetes";
+  }
+}

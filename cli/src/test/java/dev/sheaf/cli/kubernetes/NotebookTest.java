@@ -1,0 +1,200 @@
+package dev.sheaf.cli.kubernetes;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sheaf.cli.support.BundleTest;
+import dev.sheaf.cli.support.KubeCluster;
+import dev.sheaf.cli.support.KubeServer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class NotebookTest extends BundleTest<KubeCluster> {
+  private static final String CLAIMS = "persistentvolumeclaims";
+
+  @Override
+  protected KubeCluster start() {
+    return new KubeCluster();
+  }
+
+  @Override
+  protected String settings() {
+    return KubeCluster.SETTINGS;
+  }
+
+  @Test
+  void claimsOutliveTheirNotebookAndArePickedUpAgain() {
+    resources("kubeflow_notebooks: {lab: {data_volumes: [{}, {delete_with_notebook: true}]}}")
+        .settle();
+    JsonNode home = platform.call("GET", CLAIMS + "/lab-volume", null).at("/metadata/uid");
+
+    assertThat(checkout.sheaf("destroy", "--auto-approve").ok().out())
+        .contains(
+            "kept: the claim lab-datavol-1, with its data; the claim lab-volume",
+            "loses: the data on the claim lab-datavol-2");
+    assertThat(platform.objects(CLAIMS)).containsOnlyKeys("lab-volume", "lab-datavol-1");
+
+    // With no state, a kept claim must not pass for a stray volume.
+    resources("kubeflow_notebooks: {other: {name: lab}}\nkubernetes_volumes: {more: {}}")
+        .settle("--auto-approve");
+    assertThat(platform.objects(CLAIMS)).containsOnlyKeys("lab-volume", "lab-datavol-1", "more");
+    assertThat(platform.call("GET", CLAIMS + "/lab-volume", null).at("/metadata/uid"))
+        .isEqualTo(home);
+  }
+
+  @Test
+  void aDroppedVolumeOrNotebookIsReportedAsKept() {
+    resources("kubeflow_notebooks: {lab: {data_volumes: [{}]}}").settle();
+    assertThat(resources("kubeflow_notebooks: {lab: {}}").settle().all())
+        .contains("the claim lab-datavol-1 is kept");
+    assertThat(resources("{}").settle().all()).contains("kept: the claim lab-volume");
+    assertThat(platform.objects(CLAIMS)).hasSize(2);
+  }
+
+  @Test
+  void someoneElsesClaimIsNeverTaken() {
+    platform.call(
+        "POST",
+        CLAIMS,
+        "{'metadata': {'name': 'lab-volume'}, 'spec': {'accessModes': ['ReadWriteOnce'], 'resources': {'requests': {'storage': '5Gi'}}}}");
+    resources("kubeflow_notebooks: {lab: {}}");
+    assertThat(
+            writesOf(
+                () ->
+                    assertThat(checkout.sheaf("deploy").failed().err())
+                        .contains("did not make it", "existing: lab-volume", "databricks.yml:3:")))
+        .isEmpty();
+    resources("kubeflow_notebooks: {lab: {workspace_volume: {existing: lab-volume}}}").settle();
+    assertThat(platform.objects(CLAIMS).get("lab-volume").at("/metadata/labels")).isEmpty();
+  }
+
+  @Test
+  void aNamesakeThatAppearsDuringTheDeployIsNotOverwritten() {
+    platform.intercept(
+        (request, service) -> {
+          if (request.path().endsWith("/notebooks/lab")
+              && platform.objects("notebooks").isEmpty()) {
+            platform.call(
+                "POST",
+                "notebooks",
+                "{'apiVersion': 'kubeflow.org/v1', 'kind': 'Notebook', 'metadata': {'name': 'lab'}, 'spec': {'template': {'spec': {'containers': [{'name': 'lab', 'image': 'theirs'}]}}}}");
+          }
+          return service.get();
+        });
+    assertThat(resources("kubeflow_notebooks: {lab: {}}").sheaf("deploy").failed().err())
+        .contains("someone else has a Notebook named lab");
+    assertThat(platform.objects("notebooks").toString()).contains("theirs");
+
+    checkout.sheaf("deployment", "bind", "lab", "lab", "--auto-approve").ok();
+    checkout.settle();
+    assertThat(platform.objects("notebooks").toString()).doesNotContain("theirs");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "size: 9Gi|cannot shrink: it has 10Gi",
+        "size: 10Gi, storage_class: fast|cannot change its storage class",
+        "size: 10Gi, access_mode: ReadWriteMany|cannot change its access mode"
+      })
+  void aChangeThatWouldTakeANewClaimIsRefused(String fields, String message) {
+    String both =
+        "kubernetes_volumes: {data: {%s}}\nkubeflow_notebooks: {lab: {workspace_volume: {%s}}}";
+    resources(both.formatted("size: 10Gi", "size: 10Gi")).settle();
+    resources(both.formatted(fields, fields));
+    assertThat(checkout.sheaf("plan").failed().err())
+        .contains("the claim data " + message, "the claim lab-volume " + message);
+    assertThat(writesOf(() -> checkout.sheaf("deploy", "--auto-approve").failed())).isEmpty();
+  }
+
+  @Test
+  void thePlanSaysWhenKernelsRestart() {
+    resources("kubeflow_notebooks: {lab: {cpu: 1}}").settle();
+    assertThat(
+            resources(
+                    "kubeflow_notebooks: {lab: {cpu: 1, labels: {a: b}, workspace_volume: {size: 6Gi}}}")
+                .settle()
+                .out())
+        .contains("update")
+        .doesNotContain("kernels");
+    assertThat(platform.objects(CLAIMS).toString()).contains("6Gi");
+    assertThat(checkout.edit("cpu: 1", "cpu: 2").sheaf("plan").ok().out())
+        .contains("ends its kernels");
+  }
+
+  @Test
+  void aStoppedOrCulledNotebookIsNotDriftAndStaysStopped() {
+    resources("kubeflow_notebooks: {lab: {cpu: 1}}").settle();
+    assertThat(checkout.sheaf("stop", "lab").ok().out()).contains("Stopped kubeflow_notebooks.lab");
+    platform.call(
+        "PATCH",
+        "notebooks/lab",
+        "{'metadata': {'annotations': {'notebooks.kubeflow.org/last-activity': '2026-01-01T00:00:00Z', 'other': 'tool'}}}");
+    checkout.converged().edit("cpu: 1", "cpu: 2").settle();
+    assertThat(checkout.sheaf("summary").ok().out())
+        .contains("State: Stopped", "/notebook/" + platform.namespace() + "/lab/");
+
+    assertThat(checkout.sheaf("start", "lab").ok().err()).contains("no controller has reported");
+    assertThat(platform.objects("notebooks").toString())
+        .doesNotContain("kubeflow-resource-stopped");
+    platform.call(
+        "PATCH",
+        "notebooks/lab/status",
+        "{'status': {'readyReplicas': 1, 'conditions': [], 'containerState': {}}}");
+    assertThat(checkout.converged().sheaf("start", "lab").ok().out())
+        .contains("already running", "State: Running");
+  }
+
+  @Test
+  void aPlanReadsEachKindWithOneList() {
+    resources(
+            "kubeflow_notebooks:\n"
+                + IntStream.range(0, 25)
+                    .mapToObj(i -> "  nb" + i + ": {}\n")
+                    .collect(Collectors.joining()))
+        .settle();
+    platform.relay().clearRequests();
+    checkout.converged();
+    assertThat(
+            platform.relay().requests().stream()
+                .filter(
+                    request -> request.method().equals("GET") && !platform.isBookkeeping(request))
+                .map(request -> request.path().replaceFirst(".*/", "")))
+        .containsExactlyInAnyOrder("notebooks", CLAIMS);
+  }
+
+  @Test
+  void kubectlAppliesTheManifestsAndADeployTakesThemOver() {
+    checkout.sample("kubeflow").edit("  namespace: research\n", "");
+    String manifests = checkout.sheaf("compile", "-o", "yaml").ok().out();
+    assertThat(
+            KubeServer.get()
+                .kubectl(
+                    manifests,
+                    "apply",
+                    "--server-side",
+                    "--namespace",
+                    platform.namespace(),
+                    "--filename",
+                    "-")
+                .lines()
+                .filter(line -> line.endsWith("serverside-applied")))
+        .hasSize(4);
+    assertThat(writesOf(checkout::settle)).isEmpty();
+  }
+
+  @Test
+  void textArrivesAsItIsWritten() {
+    resources(
+            "kubeflow_notebooks: {lab: {annotations: {note: \"a: \\u0085\\x7f\\u2028 \\U0001F30A #\"}, env: {A: '$(HOME) $$'}}}")
+        .settle();
+    JsonNode notebook = platform.objects("notebooks").get("lab");
+    assertThat(notebook.at("/metadata/annotations/note").asText().codePoints().toArray())
+        .containsExactly('a', ':', ' ', 0x85, 0x7f, 0x2028, ' ', 0x1F30A, ' ', '#');
+    assertThat(notebook.findValue("value").asText()).isEqualTo("$$(HOME) $$$");
+  }
+}

@@ -1,0 +1,268 @@
+package dev.sheaf.cli.runai;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sheaf.cli.support.BundleTest;
+import dev.sheaf.cli.support.Checkout;
+import dev.sheaf.cli.support.Faults;
+import dev.sheaf.cli.support.Needs;
+import dev.sheaf.cli.support.RunaiCloud;
+import dev.sheaf.sandbox.Reply;
+import dev.sheaf.sandbox.TaskOutcome;
+import dev.sheaf.sandbox.runai.RunaiSandbox;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class RunaiTest extends BundleTest<RunaiCloud> {
+  @Override
+  protected RunaiCloud start() {
+    return new RunaiCloud();
+  }
+
+  @Override
+  protected String settings() {
+    return RunaiCloud.SETTINGS + "state: {backend: local}\n";
+  }
+
+  private JsonNode workload(String type) {
+    return platform.sandbox().objects().values().stream()
+        .filter(object -> object.path("type").asText().equals(type))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  private String siteAsset(String route, String name, String more) {
+    return platform
+        .call(
+            "POST",
+            "asset/" + route,
+            "{'meta': {'name': '" + name + "', 'scope': 'tenant'" + more + "}")
+        .at("/meta/id")
+        .asText();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+      workspaces | image: a, name: Bad_Name | cannot be the name
+      workspaces | image: a, name: a, name_prefix: b | name does not apply
+      workspaces | image: a, name_prefix: a-prefix-that-has-thirty-eight-letters | longer than 37
+      workspaces | command: a | image is not set
+      workspaces | image: a, compute: {gpu_portion_request: 7} | at most 1
+      workspaces | image: a, compute: {gpu_portion_request: 0} | above 0
+      workspaces | image: a, compute: {gpu_portion_request: 0.5, gpu_devices_request: 2} | one GPU only
+      workspaces | image: a, compute: {gpu_request_type: memory} | gpu_memory_request is not set
+      workspaces | image: a, compute: {cpu_memory_request: 8GB} | did you mean 8Gi?
+      workspaces | image: a, accelerator: GPU_0.5xH100_MIG_20GB | fraction of a MIG slice
+      workspaces | image: a, storage: {nfs: [{server: a, path: /a, mount_path: /x}], git: [{repository: a, path: /x/}]} | is used twice
+      workspaces | image: a, storage: {pvc: [{path: /a, claim_name: b}]} | existing_pvc: true
+      trainings | image: a, num_workers: 2 | needs distributed_framework
+      inferences | image: a | serving_port is not set
+      data_sources | type: nfs, path: /a, mount_path: /a | server is not set
+      data_sources | type: git, repository: a, path: /a, bucket: b | another type
+      credentials | type: password, user: a | password is not set
+      """)
+  void aMistakeIsAnErrorAtItsLine(String kind, String fields, String message) {
+    assertThat(
+            resources("runai_" + kind + ":\n  thing: {" + fields + "}")
+                .sheaf("validate")
+                .failed()
+                .err())
+        .contains(message, "databricks.yml:4:");
+  }
+
+  @Test
+  void theClosedContractCatchesAMisspeltField() {
+    Needs.shared("contracts/runai/openapi.json");
+    String body =
+        "{\"name\": \"a\", \"projectId\": \"1\", \"clusterId\": \"%s\", \"spec\": {\"compute\": {\"%s\": 1}}}";
+    assertThat(
+            RunaiCloud.CONTRACT.faults(
+                "WorkspaceCreationRequest",
+                Checkout.json(body.formatted(UUID.randomUUID(), "cpuCoreRequest"))))
+        .isEmpty();
+    assertThat(
+            RunaiCloud.CONTRACT.faults(
+                "WorkspaceCreationRequest",
+                Checkout.json(body.formatted(UUID.randomUUID(), "cpuRequest"))))
+        .isNotEmpty();
+  }
+
+  @Test
+  void theSitesAssetsAreCopiedInAndNeverWritten() {
+    String credential = siteAsset("credentials/generic-secret", "hub", "}, 'spec': {}");
+    siteAsset(
+        "environment",
+        "torch",
+        ", 'workloadSupportedTypes': {}}, 'spec': {'image': 'theirs', 'command': 'run', 'runAsUid': 7, 'environmentVariables': [{'name': 'A', 'value': 'site'}, {'name': 'KEY', 'credential': {'assetId': '"
+            + credential
+            + "', 'key': 'k'}}], 'connections': [{'name': 'Lab', 'internalToolInfo': {'toolType': 'custom', 'connectionType': 'ExternalUrl', 'containerPort': 80}}]}");
+    siteAsset("compute", "big", "}, 'spec': {'gpuDevicesRequest': 8, 'cpuCoreRequest': 4}");
+    siteAsset(
+        "datasource/host-path",
+        "nvme",
+        "}, 'spec': {'path': '/raid', 'mountPath': '/scratch', 'readOnly': false}");
+    resources(
+        "runai_workspaces: {lab: {environment: torch, compute_resource: big, data_sources: [nvme], command: mine, compute: {gpu_portion_request: 0.5}, environment_variables: [{name: A, value: mine}]}}");
+
+    assertThat(writesOf(checkout::settle)).containsExactly("POST workloads/workspaces");
+    assertThat(workload("Workspace").path("spec").toString().replace('"', '\''))
+        .contains(
+            "'image':'theirs'",
+            "'command':'mine'",
+            "'runAsUid':7",
+            "'gpuDevicesRequest':1",
+            "'cpuCoreRequest':4",
+            "{'name':'A','value':'mine'}",
+            "'secret':{'name':'genericsecret-hub','key':'k'}",
+            "'container':80",
+            "'mountPath':'/scratch','readOnly':false")
+        .doesNotContain("site");
+    assertThat(checkout.edit("[nvme]", "[nvm]").sheaf("deploy", "--auto-approve").failed().err())
+        .contains("no datasource asset nvm", "did you mean nvme?", "databricks.yml:3:");
+
+    assertThat(
+            resources(
+                    "runai_trainings: {fit: {image: a, distributed_framework: PyTorch, num_workers: 1, data_sources: [nvme]}}")
+                .settle("--auto-approve")
+                .err())
+        .contains("several nodes mounts the host path /raid");
+    checkout.sheaf("destroy", "--auto-approve").ok();
+    assertThat(platform.sandbox().objects()).hasSize(4);
+  }
+
+  @Test
+  void anEditedAssetReplacesTheWorkspaceButANewSecretDoesNot() {
+    resources(
+        """
+        runai_credentials: {hub: {key_value_pairs: [{key: token, value: "${var.token}"}]}}
+        runai_environments: {torch: {image: "a:1", args: "--base=/${RUNAI_PROJECT}"}}
+        runai_workspaces: {lab: {name_prefix: jane, environment: torch, environment_variables: [{name: T, credential: {name: hub, key: token}}]}}
+        """);
+    String output = checkout.settle("--debug").all();
+    assertThat(workload("Workspace").path("name").asText()).matches("jane-[0-9a-f]{12}");
+    assertThat(workload("Workspace").at("/spec/args").asText())
+        .isEqualTo("--base=/${RUNAI_PROJECT}");
+
+    checkout.env().put("BUNDLE_VAR_token", "second-secret");
+    output +=
+        checkout.sheaf("plan", "-o", "json").ok().all() + checkout.sheaf("compile").ok().all();
+    assertThat(writesOf(checkout::settle))
+        .hasSize(2)
+        .allMatch(write -> write.contains("generic-secret"));
+    assertThat(output)
+        .doesNotContain(
+            "first-secret",
+            "second-secret",
+            RunaiSandbox.CLIENT_SECRET,
+            platform.sandbox().token());
+    assertThat(checkout.edit("a:1", "a:2").sheaf("plan").ok().out())
+        .containsPattern("update +runai_environments.torch")
+        .containsPattern("recreate runai_workspaces.lab");
+  }
+
+  @Test
+  void aStoppedWorkspaceIsNotDrift() {
+    resources(
+            "runai_workspaces: {my_lab: {image: a, exposed_urls: [{container: 80, tool_name: Lab}]}}")
+        .settle();
+    assertThat(checkout.sheaf("stop", "my_lab").ok().out()).contains("State: Stopped");
+    assertThat(checkout.converged().sheaf("stop", "my_lab").ok().out()).contains("already stopped");
+    assertThat(checkout.sheaf("start", "my_lab").ok().out())
+        .contains("State: Running", "Lab: https://sandbox.invalid/my-lab");
+  }
+
+  @Test
+  void onlyRunSubmitsATrainingAndOnlyOnce() {
+    resources(
+        "runai_trainings: {fit: {image: a, environment_variables: [{name: EPOCHS, value: 3}]}}");
+    assertThat(writesOf(checkout::settle)).isEmpty();
+    platform.sandbox().onRun(TaskOutcome.failure("out of memory", ""));
+    platform.intercept(
+        Faults.Fault.REPLY_LOST.at(
+            0, request -> request.path().endsWith("/trainings"), new AtomicBoolean()));
+    assertThat(checkout.sheaf("run", "fit", "--params", "EPOCHS=9").failed().err())
+        .contains("Running", "ended as Failed", "out of memory");
+    assertThat(platform.sandbox().objects().values())
+        .singleElement()
+        .satisfies(
+            run ->
+                assertThat(run.at("/spec/environmentVariables/0/value").asText()).isEqualTo("9"));
+
+    platform.sandbox().onRun(TaskOutcome.neverEnds());
+    checkout.sheaf("run", "fit", "--no-wait").ok();
+    assertThat(writesOf(() -> checkout.sheaf("stop", "fit").ok()))
+        .singleElement()
+        .asString()
+        .endsWith("/suspend");
+  }
+
+  @Test
+  void aNameIsUniqueAmongAllTypes() {
+    resources("runai_inferences: {lab: {image: a, serving_port: {container: 80}}}").settle();
+    Checkout other =
+        new Checkout(scratch.resolve("other"), platform)
+            .bundle(
+                "bundle: {name: other}\nresources: {runai_workspaces: {lab: {image: a}}}\n"
+                    + settings());
+    assertThat(other.sheaf("plan").failed().err())
+        .contains("the name of runai_workspaces.lab is taken");
+  }
+
+  @Test
+  void whatIsMissingIsNamedWithWhatToAskFor() {
+    resources("runai_workspaces: {lab: {image: a, node_pools: [defualt]}}");
+    assertThat(checkout.sheaf("deploy").failed().err())
+        .contains("no node pool defualt", "did you mean default?");
+    assertThat(checkout.edit("project: vision", "project: speech").sheaf("plan").failed().err())
+        .contains("no project speech", "ask the administrator");
+    assertThat(checkout.edit("cluster: dgx", "cluster: dgz").sheaf("plan").failed().err())
+        .contains("did you mean dgx?");
+    assertThat(resources("{}").edit("state: {backend: local}", "").sheaf("plan").failed().err())
+        .contains("no place for the state", "backend: kubernetes");
+    checkout.settleInSandbox();
+
+    platform.intercept(
+        (request, service) ->
+            request.method().equals("POST") && request.path().contains("datasource")
+                ? Reply.error(403, "", "Forbidden")
+                : service.get());
+    assertThat(
+            resources("runai_data_sources: {disk: {type: host_path, path: /a, mount_path: /a}}")
+                .sheaf("deploy")
+                .failed()
+                .err())
+        .contains("Ask the site's administrator");
+    checkout.env().put("RUNAI_CLIENT_SECRET", "another-secret");
+    assertThat(checkout.sheaf("plan").failed().err()).contains("gave no token");
+  }
+
+  @Test
+  void aHostPathOnSeveralNodesAndAWrittenSecretAreWarnedOf() {
+    resources(
+        """
+        runai_credentials: {hub: {type: password, user: a,
+          password: written-out}}
+        runai_data_sources: {disk: {type: host_path, path: /raid, mount_path: /a}}
+        runai_trainings: {fit: {image: a, distributed_framework: MPI, num_workers: 1, data_sources: [disk]}}
+        """);
+    assertThat(checkout.sheaf("validate").ok().err())
+        .contains("host path /raid", "a secret is written in the bundle")
+        .doesNotContain("written-out");
+  }
+
+  @Test
+  void theSampleWorksInTheSandbox() {
+    checkout.sample("runai").settleInSandbox();
+    assertThat(checkout.sheaf("run", "train", "--sandbox").ok().out())
+        .contains("ended as Completed");
+    checkout.sheaf("destroy", "--auto-approve", "--sandbox").ok();
+  }
+}

@@ -1,0 +1,177 @@
+package dev.sheaf.cli.support;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.model.Json;
+import dev.sheaf.model.http.Http;
+import dev.sheaf.sandbox.Interceptor;
+import dev.sheaf.sandbox.Reply;
+import dev.sheaf.sandbox.Request;
+import dev.sheaf.sandbox.SandboxServer;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * A fresh namespace of the real API server, behind a relay that tests can disturb. The relay also
+ * does what the missing volume controller would: it binds claims, and lets deleted ones go.
+ */
+public final class KubeCluster implements Imitation {
+  public static final String SETTINGS = "platform: kubernetes\n";
+  private static final Map<String, String> GROUPS =
+      Map.of(
+          "configmaps",
+          "/api/v1",
+          "persistentvolumeclaims",
+          "/api/v1",
+          "pods",
+          "/api/v1",
+          "cronjobs",
+          "/apis/batch/v1",
+          "jobs",
+          "/apis/batch/v1",
+          "notebooks",
+          "/apis/kubeflow.org/v1",
+          "workflowtemplates",
+          "/apis/argoproj.io/v1alpha1",
+          "cronworkflows",
+          "/apis/argoproj.io/v1alpha1",
+          "workflows",
+          "/apis/argoproj.io/v1alpha1");
+
+  private final KubeServer server = KubeServer.get();
+  private final String namespace = server.newNamespace();
+  private final SandboxServer relay = SandboxServer.start(this::forward, Map.of(), true);
+  private final Path kubeconfig = server.kubeconfig().resolveSibling(namespace + ".yml");
+  private final Set<String> written = ConcurrentHashMap.newKeySet();
+
+  public KubeCluster() {
+    try {
+      Files.writeString(
+          kubeconfig,
+          """
+          current-context: relay
+          clusters: [{name: relay, cluster: {server: "%s"}}]
+          users: [{name: jane, user: {token: fake-token}}]
+          contexts: [{name: relay, context: {cluster: relay, user: jane, namespace: %s}}]
+          """
+              .formatted(relay.url(), namespace));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public String namespace() {
+    return namespace;
+  }
+
+  public SandboxServer relay() {
+    return relay;
+  }
+
+  /** Acts behind Sheaf's back, on a path such as {@code notebooks/lab}. */
+  public JsonNode call(String method, String below, String body) {
+    return server.call(method, path(below), body);
+  }
+
+  public Map<String, JsonNode> objects(String plural) {
+    Map<String, JsonNode> objects = new TreeMap<>();
+    call("GET", plural, null)
+        .path("items")
+        .forEach(
+            item -> {
+              ((ObjectNode) item.path("metadata"))
+                  .remove(
+                      List.of(
+                          "managedFields",
+                          "resourceVersion",
+                          "uid",
+                          "creationTimestamp",
+                          "generation",
+                          "namespace"));
+              objects.put(item.at("/metadata/name").asText(), item);
+            });
+    return objects;
+  }
+
+  public void loseState() {
+    call("DELETE", "configmaps?labelSelector=sheaf_state", null);
+  }
+
+  @Override
+  public Map<String, String> env() {
+    return Map.of("KUBECONFIG", kubeconfig.toString());
+  }
+
+  @Override
+  public void intercept(Interceptor interceptor) {
+    relay.intercept(interceptor);
+  }
+
+  @Override
+  public List<String> contents() {
+    return written.stream()
+        .flatMap(plural -> objects(plural).entrySet().stream())
+        .filter(object -> !object.getKey().startsWith("sheaf-"))
+        .map(object -> Json.sorted(object.getValue()).toString())
+        .sorted()
+        .toList();
+  }
+
+  @Override
+  public boolean isBookkeeping(Request request) {
+    return nameIn(request).startsWith("sheaf-");
+  }
+
+  public static boolean isLock(Request request) {
+    return nameIn(request).matches("sheaf-.*-lock");
+  }
+
+  @Override
+  public boolean isWrite(Request request) {
+    return Imitation.super.isWrite(request) && !request.path().endsWith("reviews");
+  }
+
+  @Override
+  public void close() {
+    relay.close();
+  }
+
+  private static String nameIn(Request request) {
+    return request.json().at("/metadata/name").asText(request.path().replaceFirst(".*/", ""));
+  }
+
+  private String path(String below) {
+    return GROUPS.get(below.replaceFirst("[/?].*", "")) + "/namespaces/" + namespace + "/" + below;
+  }
+
+  private Reply forward(Request request) {
+    Reply reply =
+        server.send(
+            request.method(),
+            request.path() + Http.query(request.query()),
+            request.header("Content-Type").orElse("application/json"),
+            request.body());
+    if (isWrite(request) && reply.status() / 100 == 2) {
+      written.add(request.path().replaceFirst(".*/namespaces/[^/]+/([^/]+).*", "$1"));
+      if (request.path().contains("/persistentvolumeclaims/")
+          && request.method().equals("DELETE")) {
+        server.call("PATCH", request.path(), "{'metadata': {'finalizers': null}}");
+      } else if (request.path().contains("/persistentvolumeclaims/")) {
+        server.call(
+            "PATCH",
+            request.path() + "/status",
+            "{'status': {'phase': 'Bound', 'capacity': "
+                + reply.json().at("/spec/resources/requests")
+                + "}}");
+      }
+    }
+    return reply;
+  }
+}

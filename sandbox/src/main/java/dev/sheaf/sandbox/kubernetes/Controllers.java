@@ -1,0 +1,92 @@
+package dev.sheaf.sandbox.kubernetes;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.sandbox.Call;
+import dev.sheaf.sandbox.Json;
+import dev.sheaf.sandbox.Reply;
+import dev.sheaf.sandbox.TaskOutcome;
+import java.util.List;
+import java.util.Optional;
+
+/** Moves an object on by one step each time that it is read. */
+final class Controllers {
+  private final Registry registry;
+  volatile TaskOutcome outcome = TaskOutcome.success();
+
+  Controllers(Registry registry) {
+    this.registry = registry;
+  }
+
+  static Reply log(Call call) {
+    String time = call.flag("timestamps") ? "2026-01-01T00:00:00.000000001Z " : "";
+    return Reply.bytes(200, (time + "The sandbox runs no code.\n").getBytes(UTF_8));
+  }
+
+  /** The object after its step; empty if it has gone. */
+  Optional<ObjectNode> step(Kind kind, ObjectNode object) {
+    if (object.path("metadata").has("deletionTimestamp")) {
+      registry.remove(kind, object);
+      return Optional.empty();
+    }
+    JsonNode status =
+        switch (kind.name()) {
+          case "PersistentVolumeClaim" ->
+              Json.object("phase", "Bound", "capacity", object.at("/spec/resources/requests"));
+          case "Notebook" ->
+              Json.object(
+                  "readyReplicas",
+                  object.has("status")
+                          && !object.at("/metadata/annotations").has("kubeflow-resource-stopped")
+                      ? 1
+                      : 0);
+          case "Job", "Workflow" -> run(kind.name().equals("Job"), object);
+          default -> object.path("status");
+        };
+    return Optional.of(
+        status.equals(object.path("status"))
+            ? object
+            : registry.put(kind, object.set("status", status)));
+  }
+
+  private JsonNode run(boolean job, ObjectNode run) {
+    String name = Json.text(run, "metadata.name");
+    JsonNode running = job ? Json.object("active", 1) : Json.object("phase", "Running");
+    if (!run.has("status")) {
+      registry.put(
+          Kind.POD,
+          Json.object(
+              "kind",
+              "Pod",
+              "status",
+              Json.object("phase", "Running"),
+              "metadata",
+              Json.object(
+                  "name",
+                  name + "-pod",
+                  "namespace",
+                  Json.text(run, "metadata.namespace"),
+                  "labels",
+                  Json.object(job ? "job-name" : "workflows.argoproj.io/workflow", name))));
+      return running;
+    }
+    if (!run.path("status").equals(running) || outcome instanceof TaskOutcome.NeverEnds) {
+      return run.path("status");
+    }
+    String error = outcome instanceof TaskOutcome.Failure failure ? failure.error() : null;
+    return job
+        ? Json.object(
+            "conditions",
+            List.of(
+                Json.object(
+                    "type",
+                    error == null ? "Complete" : "Failed",
+                    "status",
+                    "True",
+                    "message",
+                    error)))
+        : Json.object("phase", error == null ? "Succeeded" : "Failed", "message", error);
+  }
+}

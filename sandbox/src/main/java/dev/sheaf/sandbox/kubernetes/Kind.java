@@ -1,0 +1,25 @@
+package dev.sheaf.sandbox.kubernetes;
+
+import java.util.List;
+import java.util.Locale;
+
+/** A kind that the sandbox serves. */
+record Kind(String apiVersion, String name, int longestName) {
+  static final Kind POD = new Kind("v1", "Pod", 253);
+  private static final String ARGO = "argoproj.io/v1alpha1";
+  static final List<Kind> ALL =
+      List.of(
+          POD,
+          new Kind("v1", "ConfigMap", 253),
+          new Kind("v1", "PersistentVolumeClaim", 253),
+          new Kind("batch/v1", "CronJob", 52),
+          new Kind("batch/v1", "Job", 63),
+          new Kind("kubeflow.org/v1", "Notebook", 253),
+          new Kind(ARGO, "WorkflowTemplate", 253),
+          new Kind(ARGO, "CronWorkflow", 253),
+          new Kind(ARGO, "Workflow", 253));
+
+  String plural() {
+    return name.toLowerCase(Locale.ROOT) + "s";
+  }
+}

@@ -1,0 +1,179 @@
+package dev.sheaf.sandbox.kubernetes;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.sandbox.Call;
+import dev.sheaf.sandbox.Json;
+import dev.sheaf.sandbox.Page;
+import dev.sheaf.sandbox.Refusal;
+import dev.sheaf.sandbox.Reply;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The verbs of the API. An apply has one manager, and treats every list as atomic. */
+record Verbs(Registry registry, Controllers controllers) {
+  private static final List<String> SERVERS_OWN =
+      List.of("uid", "creationTimestamp", "resourceVersion", "deletionTimestamp");
+
+  ObjectNode list(Kind kind, Call call) {
+    String[] selector = call.find("labelSelector").orElse("").split("=", 2);
+    Page page =
+        Page.first(
+            call.number("limit", Integer.MAX_VALUE),
+            registry
+                .scan(kind, call.get("namespace"), Page.position(call, "continue"))
+                .filter(
+                    row -> {
+                      JsonNode label = row.value().at("/metadata/labels").path(selector[0]);
+                      return selector[0].isEmpty()
+                          || (label.isTextual()
+                              && (selector.length == 1 || label.asText().equals(selector[1])));
+                    }));
+    List<ObjectNode> items =
+        page.items().stream().flatMap(item -> controllers.step(kind, item).stream()).toList();
+    if (!kind.apiVersion().contains(".")) {
+      items.forEach(item -> item.remove(List.of("kind", "apiVersion")));
+    }
+    return Json.object(
+            "kind",
+            kind.name() + "List",
+            "metadata",
+            Json.object("continue", page.nextToken().orElse(null)))
+        .set("items", Json.array(items));
+  }
+
+  ObjectNode get(Kind kind, Call call) {
+    return controllers
+        .step(kind, stored(kind, call))
+        .orElseGet(
+            () ->
+                Json.object(
+                    "kind",
+                    kind.name(),
+                    "metadata",
+                    Json.object(
+                        "name", call.get("name"), "deletionTimestamp", "2026-01-01T00:00:00Z")));
+  }
+
+  Reply create(Kind kind, Call call) {
+    ObjectNode object = placed(call, call.body());
+    String name = Json.text(object, "metadata.name");
+    if (registry.find(kind, call.get("namespace"), name).isPresent()) {
+      throw new Refusal(409, "AlreadyExists", kind.plural() + " \"" + name + "\" already exists");
+    }
+    return Reply.json(201, store(kind, Optional.empty(), object));
+  }
+
+  ObjectNode replace(Kind kind, Call call) {
+    ObjectNode old = stored(kind, call);
+    require(old, call.body().path("metadata"));
+    return store(kind, Optional.of(old), placed(call, call.body()));
+  }
+
+  Reply patch(Kind kind, Call call) {
+    String type = call.request().header("Content-Type").orElse("application/merge-patch+json");
+    if (type.equals("application/merge-patch+json")) {
+      ObjectNode old = stored(kind, call);
+      return Reply.json(
+          200, store(kind, Optional.of(old), merge(old.deepCopy(), call.request().json())));
+    }
+    if (!type.equals("application/apply-patch+yaml")) {
+      throw new Refusal(
+          415, "UnsupportedMediaType", "the body of the request was in an unknown format");
+    }
+    call.get("fieldManager");
+    ObjectNode manifest = placed(call, call.body());
+    Optional<ObjectNode> old = registry.find(kind, call.get("namespace"), call.get("name"));
+    if (old.isPresent()) {
+      require(old.get(), manifest.path("metadata"));
+    } else if (manifest.path("metadata").has("uid")) {
+      throw new Refusal(409, "Conflict", "uid mismatch: no existing object was found");
+    }
+    manifest.withObjectProperty("metadata").remove(SERVERS_OWN);
+    ObjectNode merged =
+        old.map(object -> drop(object.deepCopy(), registry.applied(object), manifest))
+            .orElseGet(Json::object);
+    ObjectNode object = store(kind, old, merge(merged, manifest));
+    registry.noteApplied(object, manifest);
+    return Reply.json(old.isPresent() ? 200 : 201, object);
+  }
+
+  ObjectNode delete(Kind kind, Call call) {
+    ObjectNode object = stored(kind, call);
+    require(object, call.body().path("preconditions"));
+    if (object.path("metadata").has("finalizers")) {
+      object.withObjectProperty("metadata").put("deletionTimestamp", Instant.now().toString());
+      return registry.put(kind, object);
+    }
+    registry.remove(kind, object);
+    return Json.object("kind", "Status", "status", "Success");
+  }
+
+  private ObjectNode stored(Kind kind, Call call) {
+    return registry.get(kind, call.get("namespace"), call.get("name"));
+  }
+
+  private ObjectNode store(Kind kind, Optional<ObjectNode> old, ObjectNode object) {
+    ObjectNode metadata = object.withObjectProperty("metadata").remove(SERVERS_OWN);
+    old.ifPresent(
+        before ->
+            metadata.setAll(before.withObjectProperty("metadata").deepCopy().retain(SERVERS_OWN)));
+    Admission.admit(kind, old, object);
+    return registry.put(kind, object);
+  }
+
+  private static ObjectNode placed(Call call, ObjectNode object) {
+    ObjectNode metadata = object.withObjectProperty("metadata");
+    Refusal.unless(
+        metadata.path("namespace").asText(call.get("namespace")).equals(call.get("namespace")),
+        "the namespace of the provided object does not match the namespace sent on the request");
+    metadata.put("namespace", call.get("namespace"));
+    return object;
+  }
+
+  private static void require(JsonNode object, JsonNode expected) {
+    if (Stream.of("uid", "resourceVersion")
+        .anyMatch(
+            field ->
+                expected.has(field)
+                    && !expected.get(field).equals(object.path("metadata").get(field)))) {
+      throw new Refusal(
+          409,
+          "Conflict",
+          "the object has been modified; please apply your changes to the latest version and try again");
+    }
+  }
+
+  /** Removes what the last apply set and this one does not. */
+  private static ObjectNode drop(ObjectNode object, JsonNode before, JsonNode now) {
+    before.forEachEntry(
+        (name, field) -> {
+          if (field.isObject() && object.get(name) instanceof ObjectNode inner) {
+            drop(inner, field, now.path(name));
+          }
+          if (!now.has(name) && (!field.isObject() || object.path(name).isEmpty())) {
+            object.remove(name);
+          }
+        });
+    return object;
+  }
+
+  private static ObjectNode merge(ObjectNode object, JsonNode patch) {
+    patch.forEachEntry(
+        (name, field) -> {
+          if (field.isNull()) {
+            object.remove(name);
+          } else {
+            object.set(
+                name,
+                field.isObject()
+                    ? merge(
+                        object.get(name) instanceof ObjectNode inner ? inner : Json.object(), field)
+                    : field.deepCopy());
+          }
+        });
+    return object;
+  }
+}

@@ -1,0 +1,245 @@
+package dev.sheaf.sandbox.runai;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.sandbox.Call;
+import dev.sheaf.sandbox.Json;
+import dev.sheaf.sandbox.Refusal;
+import dev.sheaf.sandbox.Reply;
+import dev.sheaf.sandbox.Routes;
+import dev.sheaf.sandbox.Row;
+import dev.sheaf.sandbox.Store;
+import dev.sheaf.sandbox.Table;
+import dev.sheaf.sandbox.TaskOutcome;
+import dev.sheaf.sandbox.Uuids;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Workloads. Each moves on by one phase whenever it is polled or listed. */
+final class Workloads {
+  private static final Map<String, String> TYPES =
+      Map.of(
+          "workspaces",
+          "Workspace",
+          "trainings",
+          "Training",
+          "distributed",
+          "Distributed",
+          "inferences",
+          "Inference");
+  private static final Map<String, String> NEXT =
+      Map.of(
+          "Creating",
+          "Pending",
+          "Pending",
+          "Running",
+          "Resuming",
+          "Running",
+          "Updating",
+          "Running",
+          "Stopping",
+          "Stopped");
+  private static final List<String> UNPATCHABLE =
+      List.of(
+          "storage",
+          "labels",
+          "annotations",
+          "security",
+          "tolerations",
+          "ports",
+          "exposedUrls",
+          "relatedUrls",
+          "servingPort");
+  private static final String PHASE = "actualPhase";
+
+  private final Store store;
+  private final Site site;
+  private final Table table;
+  volatile TaskOutcome outcome = TaskOutcome.success();
+
+  Workloads(Store store, Site site, Routes routes) {
+    this.store = store;
+    this.site = site;
+    this.table = store.table("workloads");
+    routes.json(
+        "GET /api/v1/workloads",
+        call -> {
+          ObjectNode page =
+              Site.page(
+                  call,
+                  "workloads",
+                  table.under("").stream()
+                      .map(Row::value)
+                      .filter(each -> !each.has("deletedAt"))
+                      .map(Workloads::summary));
+          Json.texts(page, "workloads.*.id").forEach(id -> table.find(id).ifPresent(this::step));
+          return page;
+        });
+    routes.json(
+        "GET /api/v1/workloads/{id}",
+        call -> summary(step(table.find(call.get("id")).orElseThrow(Workloads::notFound))));
+    TYPES.forEach(
+        (type, word) -> {
+          String path = " /api/v1/workloads/" + type;
+          routes.reply("POST" + path, call -> Reply.json(202, shown(create(word, call.body()))));
+          routes.json("GET" + path + "/{id}", call -> shown(find(word, call)));
+          routes.reply(
+              "DELETE" + path + "/{id}",
+              call -> turn(find(word, call), "Deleted", "Deleting", ".*"));
+          if (word.equals("Inference")) {
+            routes.reply(
+                "PATCH" + path + "/{id}",
+                call -> patch(find(word, call), call.request().json().path("spec")));
+          } else {
+            routes.reply(
+                "POST" + path + "/{id}/suspend",
+                call -> turn(find(word, call), "Stopped", "Stopping", "Pending|Running|Resuming"));
+            routes.reply(
+                "POST" + path + "/{id}/resume",
+                call -> turn(find(word, call), "Running", "Resuming", "Stopped"));
+          }
+        });
+  }
+
+  Stream<Row> kept() {
+    return table
+        .scan("", "")
+        .filter(row -> !Json.text(row.value(), "desiredPhase").equals("Deleted"));
+  }
+
+  private ObjectNode create(String type, ObjectNode body) {
+    String name = Json.text(body, "name");
+    Site.requireName(name);
+    Refusal.unless(body.path("projectId").isTextual(), "projectId must be a string.");
+    site.requireProject(Json.text(body, "projectId"), Optional.of(Json.text(body, "clusterId")));
+    Refusal.unless(!Json.text(body, "spec.image").isEmpty(), "The image is mandatory.");
+    Refusal.unless(
+        body.at("/spec/compute/gpuPortionRequest").asDouble() <= 1,
+        "gpuPortionRequest must be between 0 and 1.");
+    if (table
+        .scan("", "")
+        .map(Row::value)
+        .anyMatch(
+            other ->
+                !other.has("deletedAt")
+                    && Json.text(other, "name").equals(name)
+                    && other.path("projectId").equals(body.path("projectId")))) {
+      throw new Refusal(
+          409, "Conflict", "A workload with this name already exists in the project.");
+    }
+    Json.fill(
+        body.withObjectProperty("spec"),
+        Json.object(
+            "nodePools",
+            List.of("default"),
+            "imagePullPolicy",
+            "Always",
+            "category",
+            type.equals("Workspace") ? "Build" : type.equals("Inference") ? "Deploy" : "Train",
+            "backoffLimit",
+            type.equals("Inference") ? null : 6));
+    return save(
+        body.put("workloadId", Uuids.of("workload " + store.nextNumber()))
+            .put("type", type)
+            .put("requestedName", name)
+            .put("desiredPhase", "Running")
+            .put(PHASE, "Creating"));
+  }
+
+  private Reply patch(ObjectNode workload, JsonNode changes) {
+    UNPATCHABLE.forEach(
+        field -> Refusal.unless(!changes.has(field), field + " cannot be updated."));
+    ObjectNode spec = workload.withObjectProperty("spec");
+    changes.forEachEntry(
+        (name, field) -> {
+          if (field instanceof ObjectNode inner) {
+            spec.withObjectProperty(name).setAll(inner);
+          } else {
+            spec.set(name, field);
+          }
+        });
+    Json.prune(spec, (name, field) -> field.isNull());
+    return Reply.json(202, shown(save(workload.put(PHASE, "Updating"))));
+  }
+
+  private Reply turn(ObjectNode workload, String desired, String passing, String allowed) {
+    Refusal.unless(
+        Json.text(workload, PHASE).matches(allowed),
+        "The workload is " + Json.text(workload, PHASE) + ".");
+    save(workload.put("desiredPhase", desired).put(PHASE, passing));
+    return Reply.json(202, Json.object("code", 202, "message", "Accepted"));
+  }
+
+  private ObjectNode step(ObjectNode workload) {
+    String phase = Json.text(workload, PHASE);
+    if (phase.equals("Deleting")) {
+      return save(workload.put("deletedAt", Instant.now().toString()));
+    }
+    if (phase.equals("Running")
+        && Json.text(workload, "type").matches("Training|Distributed")
+        && !(outcome instanceof TaskOutcome.NeverEnds)) {
+      return save(
+          outcome instanceof TaskOutcome.Failure failure
+              ? workload.put(PHASE, "Failed").put("phaseMessage", failure.error())
+              : workload.put(PHASE, "Completed"));
+    }
+    return NEXT.containsKey(phase) ? save(workload.put(PHASE, NEXT.get(phase))) : workload;
+  }
+
+  private ObjectNode save(ObjectNode workload) {
+    table.put(Json.text(workload, "workloadId"), workload);
+    return workload;
+  }
+
+  private ObjectNode find(String type, Call call) {
+    return table
+        .find(call.get("id"))
+        .filter(found -> Json.text(found, "type").equals(type))
+        .orElseThrow(Workloads::notFound);
+  }
+
+  private static Refusal notFound() {
+    return new Refusal(404, "NotFound", "The workload was not found.");
+  }
+
+  /** A read is not an echo: variables come back sorted, and some without their values. */
+  private static ObjectNode shown(ObjectNode workload) {
+    Json.sort(workload, "spec.environmentVariables", Json.by("name"));
+    Json.objects(workload, "spec.environmentVariables.*").stream()
+        .filter(variable -> Json.text(variable, "name").matches("HF_TOKEN|NGC_API_KEY"))
+        .forEach(variable -> variable.remove("value"));
+    return workload.without(List.of("type", "phaseMessage"));
+  }
+
+  private static ObjectNode summary(ObjectNode workload) {
+    String name = Json.text(workload, "name");
+    return Json.object(
+        "id",
+        workload.path("workloadId"),
+        "name",
+        name,
+        "type",
+        workload.path("type"),
+        "phase",
+        workload.path(PHASE),
+        "phaseMessage",
+        workload.path("phaseMessage"),
+        "projectId",
+        workload.path("projectId"),
+        "deletedAt",
+        workload.path("deletedAt"),
+        "externalConnections",
+        Json.select(workload, "spec.exposedUrls.*").stream()
+            .map(
+                tool ->
+                    Json.object(
+                        "name",
+                        tool.path("toolName").asText("port " + tool.path("container")),
+                        "url",
+                        "https://sandbox.invalid/" + name))
+            .toList());
+  }
+}

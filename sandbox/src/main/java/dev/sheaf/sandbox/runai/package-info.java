@@ -1,0 +1,5 @@
+/** An imitation of a Run:ai control plane. */
+@NullMarked
+package dev.sheaf.sandbox.runai;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,26 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.sheaf</groupId>
+    <artifactId>sheaf</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+  <artifactId>sheaf-kubernetes</artifactId>
+  <description>Kubernetes and Kubeflow: their kinds, schema part, client and state store.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.sheaf</groupId>
+      <artifactId>sheaf-bundle-model</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <!-- For kubeconfig, credential plugins and TLS. Requests go through Sheaf's own transport. -->
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-client-api</artifactId>
+      <version>7.9.0</version>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,78 @@
+package dev.sheaf.kubernetes;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.kubernetes.api.Cluster;
+import dev.sheaf.kubernetes.kinds.Claims;
+import dev.sheaf.kubernetes.kinds.Jobs;
+import dev.sheaf.kubernetes.kinds.KubernetesKind;
+import dev.sheaf.kubernetes.kinds.Notebooks;
+import dev.sheaf.kubernetes.kinds.Volumes;
+import dev.sheaf.kubernetes.kinds.Workflows;
+import dev.sheaf.kubernetes.online.Companions;
+import dev.sheaf.kubernetes.online.Namespace;
+import dev.sheaf.kubernetes.online.ObjectClient;
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Diagnostics;
+import dev.sheaf.model.SheafException;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.compile.Trees;
+import dev.sheaf.model.deploy.Connection;
+import dev.sheaf.model.deploy.ConnectionSettings;
+import dev.sheaf.model.deploy.Deployments;
+import dev.sheaf.model.kind.Inspector;
+import dev.sheaf.model.kind.NativePlatform;
+import dev.sheaf.model.kind.SignInSettings;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** A namespace of a Kubernetes cluster. */
+public final class KubernetesPlatform extends NativePlatform<KubernetesKind> {
+  public KubernetesPlatform() {
+    // Volumes get their names first, so that the others can find them by those.
+    super(List.of(new Volumes(), new Notebooks(), new Jobs(), new Workflows()), "schema.json");
+  }
+
+  @Override
+  public String name() {
+    return "kubernetes";
+  }
+
+  @Override
+  protected void checkSettings(Value.Obj bundle, Diagnostics out) {
+    Inspector settings = new Inspector(Trees.root(bundle), "kubernetes.settings", out);
+    settings.form(
+        "kubernetes.namespace", Claims.NAME, "use lower-case letters, digits and inner hyphens");
+    settings.form(
+        "kubernetes.limit_factor",
+        Pattern.compile("none|[1-9][0-9]?(\\.[0-9]{1,3})?"),
+        "write a number from 1, or none");
+    settings.form(
+        "kubernetes.dashboard_url",
+        Pattern.compile("https?://\\S+"),
+        "write it like https://kubeflow.example.com");
+    settings.distinct(Claims.declaredIn(bundle), name -> name, "claim name");
+  }
+
+  /** The state is in the namespace, so the root need not name that. */
+  @Override
+  public String root(Value.Obj bundle) {
+    return Deployments.root(bundle, name());
+  }
+
+  @Override
+  public List<ObjectNode> manifests(ObjectNode payload) {
+    return Stream.concat(
+            Companions.manifests(payload).stream(), Stream.of(ObjectClient.manifest(payload)))
+        .toList();
+  }
+
+  @Override
+  public Connection connect(ConnectionSettings settings) {
+    List<Diagnostic> unresolved = SignInSettings.unresolved(settings.bundle(), name());
+    if (!unresolved.isEmpty()) {
+      throw new SheafException(unresolved);
+    }
+    return new Namespace(new Cluster(settings), byName());
+  }
+}

@@ -1,0 +1,19 @@
+package dev.sheaf.kubernetes.api;
+
+import java.net.URI;
+import java.net.http.HttpClient;
+
+/**
+ * What it takes to talk to an API server.
+ *
+ * @param authorization the header; empty text where a certificate signs in
+ * @param user the kubeconfig's name for the user, for a server too old to say
+ * @param proxy the kubeconfig's; may be empty
+ */
+public record Access(
+    URI server,
+    String namespace,
+    String authorization,
+    String user,
+    String proxy,
+    HttpClient.Builder http) {}

@@ -1,0 +1,65 @@
+package dev.sheaf.kubernetes.api;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The objects of each type, from one LIST and the answers to our own writes. */
+public final class Listings {
+  /** On each object that is deployed with another: that one's kind and name. */
+  public static final String PARENT = "sheaf_parent";
+
+  private final Cluster cluster;
+  private final Map<Type, Map<String, ObjectNode>> listed = new ConcurrentHashMap<>();
+  private final Set<List<Object>> doubted = ConcurrentHashMap.newKeySet();
+
+  Listings(Cluster cluster) {
+    this.cluster = cluster;
+  }
+
+  /** The object, which must not be changed. It may be terminating. */
+  public Optional<ObjectNode> find(Type type, String name) {
+    return doubted.contains(List.of(type, name))
+        ? cluster.get(type, name)
+        : Optional.ofNullable(of(type).get(name));
+  }
+
+  public List<ObjectNode> all(Type type) {
+    return List.copyOf(new TreeMap<>(of(type)).values());
+  }
+
+  public void clear() {
+    listed.clear();
+    doubted.clear();
+  }
+
+  /** A write is on its way, and its answer may never come. */
+  void doubt(Type type, String name) {
+    doubted.add(List.of(type, name));
+  }
+
+  void note(Type type, String name, Optional<ObjectNode> object) {
+    Map<String, ObjectNode> known = listed.get(type);
+    if (known != null) {
+      known.compute(name, (unused, earlier) -> object.orElse(null));
+      doubted.remove(List.of(type, name));
+    }
+  }
+
+  private Map<String, ObjectNode> of(Type type) {
+    return listed.computeIfAbsent(
+        type,
+        unused -> {
+          Map<String, ObjectNode> byName = new ConcurrentHashMap<>();
+          // Other ConfigMaps may be large, and the state is among them.
+          cluster
+              .list(type, type == Type.CONFIG_MAP ? PARENT : "")
+              .forEach(object -> byName.put(Cluster.nameOf(object), object));
+          return byName;
+        });
+  }
+}

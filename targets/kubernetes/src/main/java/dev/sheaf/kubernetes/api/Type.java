@@ -1,0 +1,83 @@
+package dev.sheaf.kubernetes.api;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.model.Json;
+import dev.sheaf.model.SheafException;
+import dev.sheaf.model.http.Http;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** The kinds of object that Sheaf reads or writes. */
+public enum Type {
+  CONFIG_MAP("v1", "ConfigMap", ""),
+  CLAIM("v1", "PersistentVolumeClaim", ""),
+  POD("v1", "Pod", ""),
+  CRON_JOB("batch/v1", "CronJob", ""),
+  JOB("batch/v1", "Job", ""),
+  NOTEBOOK("kubeflow.org/v1", "Notebook", "Kubeflow Notebooks"),
+  WORKFLOW_TEMPLATE("argoproj.io/v1alpha1", "WorkflowTemplate", "Argo Workflows"),
+  CRON_WORKFLOW("argoproj.io/v1alpha1", "CronWorkflow", "Argo Workflows"),
+  WORKFLOW("argoproj.io/v1alpha1", "Workflow", "Argo Workflows");
+
+  private final String apiVersion;
+  private final String kind;
+  private final String product;
+
+  Type(String apiVersion, String kind, String product) {
+    this.apiVersion = apiVersion;
+    this.kind = kind;
+    this.product = product;
+  }
+
+  public static Type of(JsonNode manifest) {
+    return Stream.of(values())
+        .filter(type -> type.kind.equals(manifest.path("kind").asText()))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new SheafException(
+                    "kubernetes.kind", "Sheaf cannot deploy a " + manifest.path("kind").asText()));
+  }
+
+  public String apiVersion() {
+    return apiVersion;
+  }
+
+  public String kind() {
+    return kind;
+  }
+
+  /** What installs its definition; empty text for a built-in kind. */
+  String product() {
+    return product;
+  }
+
+  public String group() {
+    return apiVersion.replaceFirst("/?v[^/]*$", "");
+  }
+
+  public String plural() {
+    return kind.toLowerCase(Locale.ROOT) + "s";
+  }
+
+  /** As RBAC rules and kubectl name it. */
+  public String resource() {
+    return plural() + (group().isEmpty() ? "" : "." + group());
+  }
+
+  public ObjectNode named(String name) {
+    ObjectNode object = Json.object().put("apiVersion", apiVersion).put("kind", kind);
+    object.putObject("metadata").put("name", name);
+    return object;
+  }
+
+  public String path(String namespace) {
+    return (group().isEmpty() ? "/api/" : "/apis/")
+        + apiVersion
+        + "/namespaces/"
+        + Http.escape(namespace)
+        + "/"
+        + plural();
+  }
+}

@@ -1,0 +1,71 @@
+package dev.sheaf.kubernetes.kinds;
+
+import dev.sheaf.model.Match;
+import dev.sheaf.model.Query;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.container.Quantity;
+import dev.sheaf.model.deploy.Body;
+import dev.sheaf.model.kind.Inspector;
+import dev.sheaf.model.kind.Links;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Persistent volume claims, whether they stand alone or come with a notebook. */
+public final class Claims {
+  public static final Pattern NAME = Pattern.compile("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?");
+  static final String DEFAULT_SIZE = "5Gi";
+  static final List<String> MOUNTS =
+      List.of("workspace_volume", "data_volumes[*]", "volumes[*]", "tasks.*.volumes[*]");
+
+  private Claims() {}
+
+  /** The name of every claim that the bundle makes. */
+  public static List<Match> declaredIn(Value.Obj bundle) {
+    return Stream.of(
+            Volumes.KIND + ".*",
+            Notebooks.KIND + ".*.workspace_volume",
+            Notebooks.KIND + ".*.data_volumes[*]")
+        .flatMap(holder -> Query.find(bundle, "resources." + holder + ".name").stream())
+        .toList();
+  }
+
+  /**
+   * Makes the name of one of the bundle's volumes a reference to it, which also gives it its
+   * prefix.
+   */
+  static Value.Obj link(Value.Obj bundle, String kind) {
+    if (bundle.fieldsAt("resources", kind).isEmpty()) {
+      return bundle;
+    }
+    Links volumes = new Links(bundle, List.of(Volumes.KIND));
+    Value.Obj tree = bundle;
+    for (String mount : MOUNTS) {
+      tree =
+          Query.rewrite(
+              tree,
+              "resources." + kind + ".*." + mount + ".existing",
+              name -> volumes.toField(name, "name"));
+    }
+    return tree;
+  }
+
+  static void check(Inspector claim) {
+    Quantity.checkBytes(claim, "size");
+    claim.form(
+        "storage_class",
+        Pattern.compile("([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?"),
+        "write the name that `kubectl get storageclass` shows");
+  }
+
+  static Body spec(Body manifest, Value source) {
+    return manifest
+        .set(
+            "spec.accessModes",
+            List.of(
+                source.get("access_mode").orElse(new Value.Text("ReadWriteOnce", source.origin()))))
+        .set("spec.resources.requests.storage", DEFAULT_SIZE)
+        .copy("spec.resources.requests.storage", "size")
+        .copy("spec.storageClassName", "storage_class");
+  }
+}

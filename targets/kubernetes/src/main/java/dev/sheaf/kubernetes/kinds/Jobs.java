@@ -1,0 +1,87 @@
+package dev.sheaf.kubernetes.kinds;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.kubernetes.api.Cluster;
+import dev.sheaf.kubernetes.api.Type;
+import dev.sheaf.model.Json;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.deploy.Body;
+import dev.sheaf.model.deploy.DeployRules;
+import dev.sheaf.model.deploy.Live;
+import dev.sheaf.model.deploy.Trait;
+import dev.sheaf.model.kind.Inspector;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * A container that runs to its end. It is a CronJob even with no schedule, since making a Job would
+ * start it.
+ */
+public final class Jobs extends Scheduled {
+  public static final String KIND = "kubernetes_jobs";
+
+  /** The 31st of February: it stays still even if someone resumes it. */
+  private static final String NEVER = "0 0 31 2 *";
+
+  private static final DeployRules RULES =
+      commonRules().fields(Trait.FILLED, "**.serviceAccount", "**.defaultMode").build();
+
+  public Jobs() {
+    super(KIND, Type.CRON_JOB);
+  }
+
+  @Override
+  public DeployRules rules() {
+    return RULES;
+  }
+
+  @Override
+  void check(Inspector job, Value.Obj bundle) {
+    super.check(job, bundle);
+    Pods.check(job, job.maps("volumes[*]"), bundle);
+    job.range("retries", 0, Integer.MAX_VALUE);
+  }
+
+  @Override
+  public Value.Obj payload(Value.Obj job, Value.Obj bundle) {
+    Pods pods = new Pods(job, bundle);
+    Body container = pods.container().set("name", "main");
+    Body pod = Pods.identity(pods.placement()).set("restartPolicy", "Never");
+    pods.mount(pod, container, job.itemsAt("volumes"), FileMaps.volume(job));
+    Body payload =
+        envelope(job, bundle)
+            .set("spec.schedule", NEVER)
+            .copy("spec.schedule", "schedule")
+            .set("spec.timeZone", "UTC")
+            .copy("spec.timeZone", "time_zone")
+            .set("spec.suspend", !job.has("schedule"))
+            .copy("spec.concurrencyPolicy", "concurrency_policy")
+            .set("spec.jobTemplate.spec.backoffLimit", 0)
+            .copy("spec.jobTemplate.spec.backoffLimit", "retries")
+            .copy("spec.jobTemplate.spec.activeDeadlineSeconds", "timeout_seconds")
+            .set("spec.jobTemplate.spec.template.metadata", podMetadata(job))
+            .set(
+                "spec.jobTemplate.spec.template.spec",
+                pod.set("containers", List.of(container.build())).build());
+    return withCompanions(
+        job.has("schedule") ? payload.copy("spec.suspend", "suspend") : payload,
+        FileMaps.configMap(job, bundle).stream().toList());
+  }
+
+  @Override
+  public Optional<Function<Live, ObjectNode>> status(Cluster cluster) {
+    return Optional.of(
+        live -> {
+          JsonNode job = live.outputs();
+          String idle =
+              job.at("/spec/schedule").asText().equals(NEVER)
+                  ? "Run by hand"
+                  : job.at("/spec/suspend").asBoolean() ? "Suspended" : "Scheduled";
+          return Json.object()
+              .put("state", job.at("/status/active").isEmpty() ? idle : "Running")
+              .put("last_success", job.at("/status/lastSuccessfulTime").asText());
+        });
+  }
+}

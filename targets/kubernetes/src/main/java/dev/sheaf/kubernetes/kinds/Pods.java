@@ -1,0 +1,207 @@
+package dev.sheaf.kubernetes.kinds;
+
+import dev.sheaf.model.Match;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.compile.Trees;
+import dev.sheaf.model.container.Accelerator;
+import dev.sheaf.model.container.Mounts;
+import dev.sheaf.model.container.Quantity;
+import dev.sheaf.model.container.RunVariables;
+import dev.sheaf.model.deploy.Body;
+import dev.sheaf.model.kind.Inspector;
+import dev.sheaf.model.kind.Names;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The fields that notebooks, jobs and tasks share: one container, and where it runs. */
+record Pods(Value.Obj source, Value.Obj bundle) {
+  private static final String SHARED_MEMORY = "/dev/shm";
+  private static final String NVIDIA = "nvidia.com/gpu";
+  private static final Pattern VARIABLE = Pattern.compile("[A-Za-z_.-][\\w.-]*");
+  private static final Pattern WORD = Pattern.compile("\\S+");
+
+  /**
+   * Checks the shared fields.
+   *
+   * @param mounts the maps that each mount a claim
+   */
+  static void check(Inspector pod, List<Inspector> mounts, Value.Obj bundle) {
+    pod.form("image", WORD, "write it like python:3.12-slim");
+    for (String suffix : List.of("", "_limit")) {
+      Quantity.checkCores(pod, "cpu" + suffix);
+      Quantity.checkBytes(pod, "memory" + suffix);
+    }
+    Quantity.checkLimit(pod, "cpu", "cpu_limit");
+    Quantity.checkLimit(pod, "memory", "memory_limit");
+    pod.range("gpus", 0, 1024);
+    pod.keys("env", VARIABLE, "use letters, digits and underscores");
+    for (Match name : pod.settled("accelerator")) {
+      pod.forbid("The accelerator already says which GPUs, and how many.", "gpus", "gpu_vendor");
+      Accelerator.check(name, bundle, pod.out())
+          .ifPresent(
+              gpu -> {
+                if (gpu.isFraction()) {
+                  pod.error(
+                      name,
+                      "Kubernetes cannot give a fraction of a GPU",
+                      "ask for a whole one, or a slice such as GPU_1xH100_MIG_20GB");
+                } else if (!gpu.row().has("node_labels") && !gpu.row().has("resource")) {
+                  pod.out().add(gpu.unplaced("node_labels", "Kubernetes").at(name));
+                }
+              });
+    }
+    Map<String, String> reserved = new HashMap<>(Map.of(FileMaps.FOLDER, "the files"));
+    if (pod.at().value().flagAt("shared_memory").orElse(true)) {
+      reserved.put(SHARED_MEMORY, "shared memory");
+    }
+    Mounts.check(
+        pod,
+        mounts.stream().flatMap(mount -> mount.at().get("mount_path").stream()).toList(),
+        reserved);
+    mounts.forEach(
+        mount ->
+            mount.form(
+                "existing",
+                Pattern.compile("[a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?"),
+                "write the name of a claim"));
+  }
+
+  /** The container, less its name and mounts. */
+  Body container() {
+    Body container =
+        Body.from(source)
+            .copy("image", "image")
+            .copy("imagePullPolicy", "image_pull_policy")
+            .each("command", "command", Pods::literal)
+            .each("args", "args", Pods::literal)
+            .copy("workingDir", "working_dir")
+            .set(
+                "env",
+                source
+                    .get("env")
+                    .map(
+                        env ->
+                            Body.entries(
+                                env,
+                                (name, value) ->
+                                    Body.from(value)
+                                        .set("name", name)
+                                        .set("value", literal(value))
+                                        .build()))
+                    .orElse(List.of()))
+            .each(
+                "envFrom",
+                "env_from_secrets",
+                name -> Body.from(name).set("secretRef.name", name).build())
+            .copy("resources.requests.cpu", "cpu")
+            .copy("resources.requests.memory", "memory")
+            .copy("resources.limits.cpu", "cpu_limit")
+            .copy("resources.limits.memory", "memory_limit");
+    accelerator()
+        .ifPresent(
+            gpu ->
+                container.put(
+                    "resources.limits",
+                    gpu.row().textAt("resource").orElse(NVIDIA),
+                    new Value.Text(Quantity.plain(gpu.count()), gpu.written().origin())));
+    source
+        .get("gpus")
+        .filter(count -> !Trees.text(count).equals("0"))
+        .ifPresent(
+            count ->
+                container.put(
+                    "resources.limits",
+                    source.textAt("gpu_vendor").orElse(NVIDIA),
+                    Body.respell(count, text -> text)));
+    return container;
+  }
+
+  /** Where the pod runs. */
+  Body placement() {
+    Body pod =
+        Body.from(source)
+            .copy("nodeSelector", "node_selector")
+            .copy("affinity", "affinity")
+            .set(
+                "tolerations",
+                Stream.concat(
+                        source.itemsAt("tolerations").stream(),
+                        accelerator().stream()
+                            .flatMap(gpu -> gpu.row().itemsAt("tolerations").stream()))
+                    .toList());
+    String terms =
+        "affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms";
+    accelerator()
+        .filter(gpu -> !gpu.row().fieldsAt("node_labels").isEmpty())
+        .ifPresent(gpu -> pod.set(terms, gpu.nodeTerms(source.itemsAt(terms.split("\\.")))));
+    return pod;
+  }
+
+  /** Whom the pod runs as. */
+  static Body identity(Body pod) {
+    return pod.copy("serviceAccountName", "service_account")
+        .each(
+            "imagePullSecrets",
+            "image_pull_secrets",
+            name -> Body.from(name).set("name", name).build());
+  }
+
+  /**
+   * Gives the pod its volumes, and the container its mounts: shared memory, then the claims, then
+   * the files.
+   *
+   * @param files the volume that {@link FileMaps} makes, if any
+   */
+  void mount(Body pod, Body container, List<Value> claims, Optional<Value.Obj> files) {
+    Map<String, Value> volumes = new LinkedHashMap<>();
+    List<Value> mounts = new ArrayList<>();
+    if (source.flagAt("shared_memory").orElse(true)) {
+      volumes.put(
+          "dshm", Body.from(source).set("name", "dshm").set("emptyDir.medium", "Memory").build());
+      mounts.add(Body.from(source).set("name", "dshm").set("mountPath", SHARED_MEMORY).build());
+    }
+    for (Value claim : claims) {
+      Value claimName = claim.get("existing").or(() -> claim.get("name")).orElse(claim);
+      String text = Trees.text(claimName);
+      String name =
+          Claims.NAME.matcher(text).matches() && !text.equals("dshm")
+              ? text
+              : Names.label("claim-" + text, 63);
+      Body volume =
+          Body.from(claim).set("name", name).set("persistentVolumeClaim.claimName", claimName);
+      Body mount = Body.from(claim).set("name", name).copy("mountPath", "mount_path");
+      if (Trees.isTrue(claim, "read_only")) {
+        volume.copy("persistentVolumeClaim.readOnly", "read_only");
+        mount.copy("readOnly", "read_only");
+      }
+      // A claim that is mounted twice is writable if either mount is.
+      volumes.merge(
+          name,
+          volume.build(),
+          (first, second) -> Trees.isTrue(claim, "read_only") ? first : second);
+      mounts.add(mount.build());
+    }
+    files.ifPresent(
+        volume -> {
+          volumes.put(FileMaps.VOLUME, volume);
+          mounts.add(
+              Body.from(volume).copy("name", "name").set("mountPath", FileMaps.FOLDER).build());
+        });
+    pod.set("volumes", List.copyOf(volumes.values()));
+    container.set("volumeMounts", mounts);
+  }
+
+  private Optional<Accelerator> accelerator() {
+    return source.get("accelerator").flatMap(name -> Accelerator.of(name, bundle));
+  }
+
+  private static Value literal(Value text) {
+    return text instanceof Value.Deferred ? text : Body.respell(text, RunVariables::literal);
+  }
+}

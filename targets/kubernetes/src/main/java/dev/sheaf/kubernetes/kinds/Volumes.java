@@ -1,0 +1,49 @@
+package dev.sheaf.kubernetes.kinds;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.kubernetes.api.Cluster;
+import dev.sheaf.kubernetes.api.Type;
+import dev.sheaf.model.Json;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.deploy.DeployRules;
+import dev.sheaf.model.deploy.Live;
+import dev.sheaf.model.kind.Inspector;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * Claims that stand alone. One can grow; any other change to its spec is refused, since it would
+ * take a new claim.
+ */
+public final class Volumes extends KubernetesKind {
+  public static final String KIND = "kubernetes_volumes";
+  private static final DeployRules RULES = commonRules().deleteLoses("all the data on it").build();
+
+  public Volumes() {
+    super(KIND, Type.CLAIM, 63);
+  }
+
+  @Override
+  public DeployRules rules() {
+    return RULES;
+  }
+
+  @Override
+  void check(Inspector volume, Value.Obj bundle) {
+    Claims.check(volume);
+  }
+
+  @Override
+  public Value.Obj payload(Value.Obj volume, Value.Obj bundle) {
+    return Claims.spec(envelope(volume, bundle), volume).build();
+  }
+
+  @Override
+  public Optional<Function<Live, ObjectNode>> status(Cluster cluster) {
+    return Optional.of(
+        live ->
+            Json.object()
+                .put("state", live.outputs().at("/status/phase").asText("Pending"))
+                .put("capacity", live.outputs().at("/status/capacity/storage").asText()));
+  }
+}

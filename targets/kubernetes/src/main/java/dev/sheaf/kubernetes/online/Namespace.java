@@ -1,0 +1,153 @@
+package dev.sheaf.kubernetes.online;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.kubernetes.api.Cluster;
+import dev.sheaf.kubernetes.api.Type;
+import dev.sheaf.kubernetes.kinds.KubernetesKind;
+import dev.sheaf.kubernetes.state.ConfigMapStore;
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Json;
+import dev.sheaf.model.compile.Trees;
+import dev.sheaf.model.compile.User;
+import dev.sheaf.model.deploy.ApiException;
+import dev.sheaf.model.deploy.CompiledBundle;
+import dev.sheaf.model.deploy.Deployments;
+import dev.sheaf.model.deploy.StateStore;
+import dev.sheaf.model.deploy.Write;
+import dev.sheaf.model.kind.NativeConnection;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A signed-in namespace. */
+public final class Namespace extends NativeConnection<Cluster> {
+  private final Map<String, KubernetesKind> kinds;
+  private @Nullable User user;
+
+  public Namespace(Cluster cluster, Map<String, KubernetesKind> kinds) {
+    super(cluster, kinds);
+    this.kinds = kinds;
+  }
+
+  @Override
+  public synchronized User user() {
+    if (user == null) {
+      user = User.named(userName().replaceFirst("^system:serviceaccount:[^:]*:", ""));
+    }
+    return user;
+  }
+
+  @Override
+  public String origin() {
+    return "the namespace " + api().namespace() + " at " + api().access().server();
+  }
+
+  @Override
+  public void forgetReads() {
+    api().listings().clear();
+  }
+
+  @Override
+  public StateStore stateStore(CompiledBundle bundle) {
+    return new ConfigMapStore(api(), Deployments.stateName(bundle));
+  }
+
+  @Override
+  public List<Diagnostic> preflight(List<Write> writes) {
+    if (!api().namespaceExists()) {
+      Diagnostic error = Cluster.noNamespace(api().namespace());
+      return List.of(
+          Trees.root(api().settings().bundle())
+              .get("kubernetes", "namespace")
+              .map(error::at)
+              .orElse(error));
+    }
+    List<Diagnostic> found = new ArrayList<>(missingRights(writes));
+    try {
+      if (found.isEmpty()) {
+        found.addAll(new ClaimChecks(api(), writes).run());
+      }
+      // It fails where the kind's CRD is missing.
+      writes.stream().map(this::typeOf).distinct().forEach(api().listings()::all);
+    } catch (ApiException e) {
+      found.addAll(e.diagnostics());
+    }
+    return found;
+  }
+
+  private List<Diagnostic> missingRights(List<Write> writes) {
+    Map<Type, Set<String>> verbs = new EnumMap<>(Type.class);
+    Map<Type, Write> first = new EnumMap<>(Type.class);
+    for (Write write : writes) {
+      List<String> needed =
+          switch (write.verb()) {
+            case CREATE, ENSURE -> List.of("create", "patch");
+            case UPDATE -> List.of("patch");
+            case REPLACE -> List.of("create", "patch", "delete");
+            case DELETE -> List.of("delete");
+          };
+      for (Type type :
+          Stream.concat(
+                  Stream.of(typeOf(write)),
+                  write.wanted().path(Companions.FIELD).valueStream().map(Type::of))
+              .toList()) {
+        verbs.computeIfAbsent(type, unused -> new TreeSet<>()).addAll(needed);
+        first.putIfAbsent(type, write);
+      }
+    }
+    List<Diagnostic> found = new ArrayList<>();
+    verbs.forEach(
+        (type, needed) -> {
+          List<String> missing = needed.stream().filter(verb -> !allows(verb, type)).toList();
+          if (!missing.isEmpty()) {
+            found.add(
+                Objects.requireNonNull(first.get(type))
+                    .locate(Cluster.noRight(missing, type.resource(), api().namespace())));
+          }
+        });
+    return found;
+  }
+
+  private boolean allows(String verb, Type type) {
+    ObjectNode question = Json.object();
+    question
+        .withObject("/spec/resourceAttributes")
+        .put("namespace", api().namespace())
+        .put("verb", verb)
+        .put("group", type.group())
+        .put("resource", type.plural());
+    return ApiException.unless(
+            ApiException.Failure.REFUSED,
+            () ->
+                api()
+                    .review("authorization.k8s.io/v1", "SelfSubjectAccessReview", question)
+                    .path("allowed")
+                    .asBoolean())
+        .orElse(true);
+  }
+
+  private Type typeOf(Write write) {
+    return Objects.requireNonNull(kinds.get(write.address().kind())).type();
+  }
+
+  private String userName() {
+    try {
+      return api()
+          .review("authentication.k8s.io/v1", "SelfSubjectReview", Json.object())
+          .at("/userInfo/username")
+          .asText();
+    } catch (ApiException e) {
+      // A server before 1.28 cannot say.
+      if (e.status() != 404 && e.status() != 403) {
+        throw e;
+      }
+      return api().access().user();
+    }
+  }
+}

@@ -1,0 +1,104 @@
+package dev.sheaf.kubernetes.runs;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.kubernetes.api.Cluster;
+import dev.sheaf.kubernetes.api.Type;
+import dev.sheaf.model.deploy.ApiException;
+import dev.sheaf.model.deploy.News;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** Prints what the pods of a run have logged since the last look, and what holds them up. */
+final class PodLogs {
+  private final Cluster cluster;
+  private final String selector;
+  private final Consumer<String> progress;
+  private final News news;
+  private final Map<String, Instant> printed = new HashMap<>();
+  private final Set<String> finished = new HashSet<>();
+
+  PodLogs(Cluster cluster, String selector, Consumer<String> progress) {
+    this.cluster = cluster;
+    this.selector = selector;
+    this.progress = progress;
+    this.news = new News(progress);
+  }
+
+  /** Why the pod with this status is not running; empty text if nothing says. */
+  static String obstacle(JsonNode status) {
+    return Stream.concat(
+            status.findValues("waiting").stream(),
+            status
+                .path("conditions")
+                .valueStream()
+                .filter(condition -> condition.path("reason").asText().equals("Unschedulable")))
+        .map(
+            cause -> (cause.path("reason").asText() + " " + cause.path("message").asText()).strip())
+        .findFirst()
+        .orElse("");
+  }
+
+  void print() {
+    try {
+      List<ObjectNode> pods = cluster.list(Type.POD, selector);
+      pods.stream()
+          .sorted(Comparator.comparing(pod -> pod.at("/metadata/creationTimestamp").asText()))
+          .forEach(this::print);
+    } catch (ApiException e) {
+      news.tell("The log cannot be read", String.valueOf(e.getMessage()));
+    }
+  }
+
+  private void print(JsonNode pod) {
+    String name = Cluster.nameOf(pod);
+    String phase = pod.at("/status/phase").asText("Pending");
+    if (phase.equals("Pending")) {
+      news.tell(name, obstacle(pod.path("status")));
+      return;
+    }
+    if (finished.contains(name)) {
+      return;
+    }
+    Instant since = printed.getOrDefault(name, Instant.EPOCH);
+    String task =
+        pod.at("/metadata/annotations")
+            .path("workflows.argoproj.io/node-name")
+            .asText()
+            .replaceFirst("^.*\\.", "");
+    for (String line :
+        cluster
+            .log(
+                name,
+                Map.of(
+                    "container",
+                    "main",
+                    "timestamps",
+                    "true",
+                    "sinceTime",
+                    since.truncatedTo(ChronoUnit.SECONDS).toString()))
+            .split("\n")) {
+      String[] parts = line.split(" ", 2);
+      Instant time =
+          parts[0].matches("[0-9-]{10}T[0-9:.]{8,18}(Z|[+-][0-9:]{5})")
+              ? Instant.parse(parts[0])
+              : Instant.EPOCH;
+      // The server cuts by whole seconds, so it repeats some lines.
+      if (time.isAfter(since)) {
+        printed.put(name, time);
+        progress.accept((task.isEmpty() ? "" : task + " | ") + (parts.length > 1 ? parts[1] : ""));
+      }
+    }
+    if (!phase.equals("Running")) {
+      finished.add(name);
+    }
+  }
+}

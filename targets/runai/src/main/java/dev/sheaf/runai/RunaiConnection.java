@@ -1,0 +1,71 @@
+package dev.sheaf.runai;
+
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.SheafException;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.compile.Trees;
+import dev.sheaf.model.compile.User;
+import dev.sheaf.model.deploy.CancelledException;
+import dev.sheaf.model.deploy.CompiledBundle;
+import dev.sheaf.model.deploy.StateStore;
+import dev.sheaf.model.deploy.Write;
+import dev.sheaf.model.kind.NativeConnection;
+import dev.sheaf.runai.api.ControlPlane;
+import dev.sheaf.runai.api.RunaiKind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** A signed-in project. */
+final class RunaiConnection extends NativeConnection<ControlPlane> {
+  private final Map<String, RunaiKind> kinds;
+
+  RunaiConnection(ControlPlane api, Map<String, RunaiKind> kinds) {
+    super(api, kinds);
+    this.kinds = kinds;
+  }
+
+  @Override
+  public User user() {
+    return api().user();
+  }
+
+  @Override
+  public String origin() {
+    Value.Obj bundle = api().settings().bundle();
+    return "the project "
+        + Trees.text(bundle, "runai", "project")
+        + bundle.textAt("runai", "cluster").map(name -> " of " + name).orElse("")
+        + " at "
+        + api().origin();
+  }
+
+  @Override
+  public StateStore stateStore(CompiledBundle bundle) {
+    Diagnostic error =
+        Diagnostic.error("state.backend", "Run:ai has no place for the state")
+            .fixBy(
+                "Write state: {backend: kubernetes} to share it, or state: {backend: local} to keep it on this machine.");
+    throw new SheafException(
+        Trees.root(bundle.tree()).get("platform").map(error::at).orElse(error));
+  }
+
+  @Override
+  public List<Diagnostic> preflight(List<Write> writes) {
+    api().project();
+    List<Diagnostic> found = new ArrayList<>();
+    for (Write write : writes) {
+      try {
+        Objects.requireNonNull(kinds.get(write.address().kind()))
+            .obstacles(api(), write)
+            .forEach(each -> found.add(write.locate(each)));
+      } catch (CancelledException e) {
+        throw e;
+      } catch (SheafException e) {
+        e.diagnostics().forEach(each -> found.add(write.locate(each)));
+      }
+    }
+    return found;
+  }
+}

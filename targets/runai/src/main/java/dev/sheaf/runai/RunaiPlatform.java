@@ -1,0 +1,104 @@
+package dev.sheaf.runai;
+
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Diagnostics;
+import dev.sheaf.model.Query;
+import dev.sheaf.model.SheafException;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.compile.Trees;
+import dev.sheaf.model.deploy.Connection;
+import dev.sheaf.model.deploy.ConnectionSettings;
+import dev.sheaf.model.deploy.Deployments;
+import dev.sheaf.model.http.Http;
+import dev.sheaf.model.kind.Inspector;
+import dev.sheaf.model.kind.NativePlatform;
+import dev.sheaf.model.kind.SignInSettings;
+import dev.sheaf.runai.api.ControlPlane;
+import dev.sheaf.runai.api.RunaiKind;
+import dev.sheaf.runai.assets.ComputeResources;
+import dev.sheaf.runai.assets.Credentials;
+import dev.sheaf.runai.assets.DataSources;
+import dev.sheaf.runai.assets.Environments;
+import dev.sheaf.runai.workloads.Inferences;
+import dev.sheaf.runai.workloads.Trainings;
+import dev.sheaf.runai.workloads.Workspaces;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** A project of a Run:ai cluster. */
+public final class RunaiPlatform extends NativePlatform<RunaiKind> {
+  public RunaiPlatform() {
+    // Assets get their names first, so that workloads can find them by those.
+    super(
+        List.of(
+            new Credentials(),
+            new Environments(),
+            new ComputeResources(),
+            new DataSources(),
+            new Workspaces(),
+            new Trainings(),
+            new Inferences()),
+        "assets.json",
+        "workloads.json");
+  }
+
+  @Override
+  public String name() {
+    return "runai";
+  }
+
+  @Override
+  protected void checkSettings(Value.Obj bundle, Diagnostics out) {
+    out.addAll(faults(bundle));
+    new Inspector(Trees.root(bundle), "runai.workload", out)
+        .distinct(
+            Stream.of(Workspaces.KIND, Inferences.KIND)
+                .flatMap(kind -> Query.find(bundle, "resources." + kind + ".*.name").stream())
+                .toList(),
+            name -> name,
+            "workload name");
+  }
+
+  @Override
+  public boolean keepsState() {
+    return false;
+  }
+
+  @Override
+  public String root(Value.Obj bundle) {
+    return Deployments.root(bundle, Trees.text(bundle, "runai", "project"));
+  }
+
+  @Override
+  public Connection connect(ConnectionSettings settings) {
+    List<Diagnostic> faults = new ArrayList<>(faults(settings.bundle()));
+    faults.addAll(SignInSettings.unresolved(settings.bundle(), name()));
+    if (!faults.isEmpty()) {
+      throw new SheafException(faults);
+    }
+    return new RunaiConnection(new ControlPlane(settings), byName());
+  }
+
+  private static List<Diagnostic> faults(Value.Obj bundle) {
+    Diagnostics out = new Diagnostics();
+    SignInSettings.missing(bundle, "runai", List.of("url", "project"))
+        .ifPresent(
+            error ->
+                out.add(
+                    error.fixBy(
+                        "write runai: {url: https://runai.example.com, cluster: NAME, project: NAME}")));
+    Inspector settings = new Inspector(Trees.root(bundle), "runai.settings", out);
+    settings.form("runai.project", Pattern.compile("[\\w.-]*"), "write the project's bare name");
+    settings.settled("runai.url").stream()
+        .filter(url -> !url.text().isEmpty() && Http.origin(url.text()).isEmpty())
+        .forEach(
+            url ->
+                settings.error(
+                    url,
+                    "runai.url is not a web address",
+                    "write it like https://runai.example.com"));
+    return out.all();
+  }
+}

@@ -1,0 +1,141 @@
+package dev.sheaf.runai.assets;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.model.Json;
+import dev.sheaf.model.SheafException;
+import dev.sheaf.model.deploy.ApiException;
+import dev.sheaf.model.deploy.FieldPath;
+import dev.sheaf.model.deploy.Live;
+import dev.sheaf.model.deploy.ResourceClient;
+import dev.sheaf.model.http.Http;
+import dev.sheaf.model.kind.Projection;
+import dev.sheaf.runai.api.Catalog;
+import dev.sheaf.runai.api.ControlPlane;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Deploys one family of assets. An id is Run:ai's.
+ *
+ * @param editable the fields of a spec that an update takes, by type; it takes all of a type that
+ *     is not here
+ */
+record AssetClient(ControlPlane api, String family, Map<String, List<String>> editable)
+    implements ResourceClient {
+  @Override
+  public Optional<Live> read(String id) {
+    return everything().filter(asset -> asset.id().equals(id)).findFirst();
+  }
+
+  @Override
+  public List<Live> namesakes(ObjectNode payload) {
+    return everything()
+        .filter(asset -> asset.fields().path("name").equals(payload.path("name")))
+        .toList();
+  }
+
+  @Override
+  public Optional<List<Live>> all() {
+    return Optional.of(everything().toList());
+  }
+
+  @Override
+  public String create(ObjectNode payload) {
+    ObjectNode body = request(payload);
+    ObjectNode meta = body.withObjectProperty("meta");
+    switch (meta.path("scope").asText()) {
+      case "project" -> meta.put("projectId", Integer.parseInt(api.project().id()));
+      case "department" -> meta.put("departmentId", api.project().departmentId());
+      case "cluster" -> meta.put("clusterId", api.project().clusterId());
+      default -> {}
+    }
+    return api.postOnce(path(payload), body).at("/meta/id").asText();
+  }
+
+  @Override
+  public String update(Live live, ObjectNode payload, List<FieldPath> changed) {
+    ObjectNode body = request(payload);
+    if (family.equals(Credentials.FAMILY)) {
+      body.retain("meta").withObjectProperty("meta").retain("description");
+    } else {
+      body.withObjectProperty("meta").retain("name", "description");
+      Optional.ofNullable(editable.get(payload.path("type").asText()))
+          .ifPresent(body.withObjectProperty("spec")::retain);
+    }
+    api.send("PUT", path(payload) + "/" + Http.escape(live.id()), body);
+    return live.id();
+  }
+
+  @Override
+  public void delete(String id, JsonNode sent) {
+    try {
+      read(id)
+          .ifPresent(
+              live ->
+                  ApiException.unless(
+                      ApiException.Failure.GONE,
+                      () -> api.send("DELETE", path(live.fields()) + "/" + Http.escape(id), null)));
+    } catch (ApiException e) {
+      if (e.status() != 412) {
+        throw e;
+      }
+      throw new SheafException(
+          e.diagnostics()
+              .get(0)
+              .because("Something still uses it.")
+              .fixBy(
+                  "To change a credential that an asset uses, declare the new one under another key, point the asset at it, and remove the old one."));
+    }
+    // It holds its name until it has left the cluster.
+    api.retrier()
+        .await(
+            "the asset " + id + " to go",
+            Duration.ofMinutes(5),
+            () ->
+                new Catalog(api)
+                        .all(family).stream()
+                            .anyMatch(asset -> asset.at("/meta/id").asText().equals(id))
+                    ? Optional.empty()
+                    : Optional.of(true));
+  }
+
+  private ObjectNode request(ObjectNode payload) {
+    return (ObjectNode) new Catalog(api).withCredentials(payload.deepCopy().retain("meta", "spec"));
+  }
+
+  private String path(JsonNode payload) {
+    return "asset/"
+        + family
+        + (payload.has("type") ? "/" + payload.path("type").asText().replace('_', '-') : "");
+  }
+
+  private Stream<Live> everything() {
+    return new Catalog(api).all(family).stream().map(this::live);
+  }
+
+  private Live live(JsonNode asset) {
+    ObjectNode fields = Json.object().put("name", asset.at("/meta/name").asText());
+    fields.set(
+        "meta",
+        Json.objectOrEmpty(asset.path("meta"))
+            .deepCopy()
+            .retain("name", "description", "scope", "workloadSupportedTypes"));
+    fields.set("spec", asset.path("spec"));
+    if (family.equals(Credentials.FAMILY) || family.equals(DataSources.FAMILY)) {
+      Map.Entry<String, JsonNode> typed = DataSources.typed(asset);
+      fields
+          .put("type", typed.getKey())
+          .set("spec", family.equals(Credentials.FAMILY) ? Json.object() : typed.getValue());
+    }
+    return new Live(
+        asset.at("/meta/id").asText(),
+        Projection.of("*").apply(fields),
+        Json.object()
+            .<ObjectNode>set("meta", asset.path("meta"))
+            .put("secret_name", asset.at("/clusterInfo/resources/0/name").asText()));
+  }
+}

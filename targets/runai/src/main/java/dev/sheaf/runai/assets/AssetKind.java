@@ -1,0 +1,104 @@
+package dev.sheaf.runai.assets;
+
+import dev.sheaf.model.Diagnostics;
+import dev.sheaf.model.Match;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.compile.DeclaredKind;
+import dev.sheaf.model.compile.KindRule;
+import dev.sheaf.model.compile.Pass;
+import dev.sheaf.model.compile.Stage;
+import dev.sheaf.model.compile.Trees;
+import dev.sheaf.model.deploy.Body;
+import dev.sheaf.model.deploy.CompiledBundle;
+import dev.sheaf.model.deploy.DeployRules;
+import dev.sheaf.model.deploy.MarkSlot;
+import dev.sheaf.model.deploy.ResourceClient;
+import dev.sheaf.model.deploy.Trait;
+import dev.sheaf.model.kind.Inspector;
+import dev.sheaf.model.kind.Names;
+import dev.sheaf.runai.api.Catalog;
+import dev.sheaf.runai.api.ControlPlane;
+import dev.sheaf.runai.api.Keys;
+import dev.sheaf.runai.api.RunaiKind;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** What all assets share: a name, a scope, and a description that holds the owner mark. */
+public abstract class AssetKind implements RunaiKind {
+  /** The API takes 250 characters, and the mark needs the rest. */
+  private static final Pattern DESCRIPTION = Pattern.compile("(?s).{0,190}");
+
+  private final String kind;
+  private final String family;
+
+  AssetKind(String kind, String family) {
+    this.kind = kind;
+    this.family = family;
+  }
+
+  /** Looks for mistakes in the fields of its spec. */
+  abstract void check(Inspector asset);
+
+  /** The spec, still in snake case, from the resource less the fields that all assets share. */
+  abstract Value.Obj spec(Value.Obj fields);
+
+  @Override
+  public DeclaredKind declared() {
+    return DeclaredKind.named(kind, kind.substring(0, kind.length() - 1))
+        .with(
+            new KindRule.Prefixed("name", KindRule.Prefixed.Style.HYPHENATED),
+            KindRule.Default.of("scope", "project"));
+  }
+
+  @Override
+  public List<Pass> passes(Stage stage) {
+    return stage == Stage.MERGED
+        ? List.of(
+            Names.fromKey(kind, key -> Names.label(key, LONGEST_NAME)),
+            (bundle, run) -> Credentials.link(bundle, kind, "id"))
+        : List.of();
+  }
+
+  @Override
+  public final void check(Match resource, Value.Obj bundle, Diagnostics out) {
+    Inspector asset = new Inspector(resource, "runai.asset", out);
+    Names.checkLabel(asset, "name", LONGEST_NAME);
+    asset.form("description", DESCRIPTION, "shorten it to 190 characters");
+    check(asset);
+  }
+
+  @Override
+  public Value.Obj payload(Value.Obj asset, Value.Obj bundle) {
+    Body body =
+        Body.from(asset)
+            .copy("name", "name")
+            .copy("type", "type")
+            .copy("meta.name", "name")
+            .copy("meta.description", "description")
+            .copy("meta.scope", "scope");
+    if (Trees.text(asset, "scope").equals("project")) {
+      body.set("meta.projectId", Catalog.PROJECT_ID);
+    }
+    return body.set(
+            "spec",
+            Keys.camel(spec(asset.without("name", "type", "description", "scope", "lifecycle"))))
+        .build();
+  }
+
+  @Override
+  public final ResourceClient client(ControlPlane api, CompiledBundle bundle) {
+    return new AssetClient(api, family, Map.of("pvc", List.of("path")));
+  }
+
+  static DeployRules.Builder commonRules() {
+    return DeployRules.builder()
+        .uniquelyNamedBy("name")
+        .marked(new MarkSlot.Inside("meta", new MarkSlot.Suffix("description")))
+        .fields(Trait.OUTSIDE_BODY, "name", "type")
+        .fields(
+            Trait.REPLACES, "type", "meta.scope", "meta.projectId", "meta.workloadSupportedTypes")
+        .fields(Trait.WRITE_ONLY, "meta.projectId")
+        .fields(Trait.OPAQUE, "**.assetId", "spec.*AssetId");
+  }
+}

@@ -1,0 +1,97 @@
+package dev.sheaf.runai.workloads;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.model.Json;
+import dev.sheaf.model.SheafException;
+import dev.sheaf.model.deploy.ApiException;
+import dev.sheaf.model.deploy.News;
+import dev.sheaf.model.http.Http;
+import dev.sheaf.runai.api.ControlPlane;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Watches what workloads are doing. */
+record Phases(ControlPlane api) {
+  static final Set<String> FINAL = Set.of("Completed", "Failed");
+
+  /** A queue has no limit. */
+  private static final Duration UNLIMITED = Duration.ofDays(365);
+
+  ObjectNode status(String id) {
+    Optional<JsonNode> workload = detail(id);
+    ObjectNode status = Json.object().put("state", workload.map(Phases::phase).orElse("Creating"));
+    workload
+        .map(Phases::reason)
+        .filter(reason -> !reason.isEmpty())
+        .ifPresent(reason -> status.put("reason", reason));
+    workload.ifPresent(
+        found ->
+            found
+                .path("externalConnections")
+                .forEach(
+                    tool ->
+                        status
+                            .withObjectProperty("connections")
+                            .put(tool.path("name").asText(), tool.path("url").asText())));
+    return status;
+  }
+
+  /**
+   * Waits for a phase that passes the test, or for one that it cannot leave, and gives the
+   * workload.
+   */
+  JsonNode await(String id, Predicate<String> goal, Consumer<String> progress) {
+    News news = new News(progress);
+    AtomicInteger misses = new AtomicInteger();
+    return api.retrier()
+        .await(
+            "the workload " + id,
+            UNLIMITED,
+            () -> {
+              Optional<JsonNode> workload = detail(id);
+              // A new one takes a moment to show.
+              if (workload.isEmpty()
+                  ? misses.incrementAndGet() > 10
+                  : Workloads.isLeaving(workload.get())) {
+                throw new SheafException(
+                    "runai.deleted", "the workload " + id + " has been deleted");
+              }
+              workload.ifPresent(
+                  found ->
+                      news.tell(
+                          found.path("name").asText(),
+                          phase(found)
+                              + (reason(found).isEmpty() ? "" : " (" + reason(found) + ")")));
+              return workload.filter(
+                  found -> goal.test(phase(found)) || FINAL.contains(phase(found)));
+            });
+  }
+
+  static String phase(JsonNode workload) {
+    return workload.path("phase").asText("Unknown");
+  }
+
+  static String reason(JsonNode workload) {
+    return Stream.of(
+            "/phaseMessage",
+            "/pendingSchedulingMessages/0/userMessage",
+            "/pendingSchedulingMessages/0/reason",
+            "/phaseReason")
+        .map(field -> workload.at(field).asText(""))
+        .filter(text -> !text.isEmpty())
+        .findFirst()
+        .orElse("");
+  }
+
+  private Optional<JsonNode> detail(String id) {
+    return ApiException.unless(
+        ApiException.Failure.GONE, () -> api.get("workloads/" + Http.escape(id), Map.of()));
+  }
+}

@@ -1,0 +1,137 @@
+package dev.sheaf.runai.workloads;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.model.container.RunVariables;
+import dev.sheaf.model.deploy.ApiException;
+import dev.sheaf.model.deploy.Live;
+import dev.sheaf.model.deploy.News;
+import dev.sheaf.model.deploy.OwnerMark;
+import dev.sheaf.model.deploy.Resource;
+import dev.sheaf.model.deploy.Run;
+import dev.sheaf.model.deploy.Runner;
+import dev.sheaf.model.kind.Names;
+import dev.sheaf.runai.api.ControlPlane;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/**
+ * Submits trainings. Each run's name is chosen first, so one whose answer was lost can be found.
+ */
+record TrainingRunner(ControlPlane api) implements Runner {
+  /**
+   * An annotation that holds how many runs may be under way. Run:ai has no such limit, so a run
+   * waits for its turn here.
+   */
+  static final String MOST_RUNS = "sheaf-max-concurrent-runs";
+
+  private static final int ATTEMPTS = 5;
+
+  @Override
+  public Set<String> flags() {
+    return Set.of("params");
+  }
+
+  @Override
+  public Run start(
+      Resource resource, Live deployed, Supplier<ObjectNode> payload, Options options) {
+    Workloads workloads = workloadsOf(deployed.fields());
+    ObjectNode request = new Requests(api).of(deployed.fields(), false);
+    RunVariables.apply(options.parameters(), request.findValues("environmentVariables"));
+    String name = stem(request) + UUID.randomUUID().toString().replace("-", "").substring(0, 12);
+    queue(deployed.fields(), options);
+    for (int attempt = 1; ; attempt++) {
+      try {
+        return new TrainingRun(
+            workloads,
+            api.postOnce(workloads.path(), request.put("name", name)).path("workloadId").asText(),
+            options.progress());
+      } catch (ApiException e) {
+        if (attempt == ATTEMPTS
+            || (e.failure() != ApiException.Failure.UNCERTAIN
+                && e.failure() != ApiException.Failure.EXISTS)) {
+          throw e;
+        }
+        api.retrier().pause(Duration.ofSeconds(attempt));
+        Optional<JsonNode> made = workloads.named(name).stream().findFirst();
+        if (made.isPresent()) {
+          return new TrainingRun(workloads, made.get().path("id").asText(), options.progress());
+        }
+      }
+    }
+  }
+
+  /** The type of each run of a definition that has not ended, by id. */
+  Map<String, String> unfinishedRuns(ObjectNode definition) {
+    return runs(definition, phase -> !Phases.FINAL.contains(phase));
+  }
+
+  private Map<String, String> runs(ObjectNode definition, Predicate<String> phases) {
+    Workloads workloads = workloadsOf(definition);
+    return workloads.listed("name=^" + stem(definition)).stream()
+        .filter(
+            entry ->
+                phases.test(Phases.phase(entry))
+                    && !Workloads.isLeaving(entry)
+                    && workloads.mayInclude(entry))
+        .map(entry -> entry.path("id").asText())
+        .filter(
+            id ->
+                workloads
+                    .get(id)
+                    .filter(
+                        run ->
+                            valueOf(run.at("/spec/labels"), OwnerMark.KEY)
+                                .equals(valueOf(definition.at("/spec/labels"), OwnerMark.KEY)))
+                    .isPresent())
+        .collect(Collectors.toMap(id -> id, id -> workloads.type()));
+  }
+
+  private void queue(ObjectNode definition, Options options) {
+    String most = valueOf(definition.at("/spec/annotations"), MOST_RUNS);
+    if (most.matches("[1-9][0-9]{0,8}")) {
+      News news = new News(options.progress());
+      api.retrier()
+          .await(
+              "the runs that are under way",
+              Duration.ofDays(2),
+              () -> {
+                int active =
+                    runs(
+                            definition,
+                            phase -> !Phases.FINAL.contains(phase) && !phase.equals("Stopped"))
+                        .size();
+                news.tell(
+                    "Queued",
+                    active < Integer.parseInt(most)
+                        ? ""
+                        : active + " of at most " + most + " runs are under way");
+                return Optional.of(active).filter(count -> count < Integer.parseInt(most));
+              });
+    }
+  }
+
+  private static String valueOf(JsonNode pairs, String name) {
+    return pairs
+        .valueStream()
+        .filter(pair -> pair.path("name").asText().equals(name))
+        .map(pair -> pair.path("value").asText())
+        .findFirst()
+        .orElse("");
+  }
+
+  private Workloads workloadsOf(JsonNode definition) {
+    return new Workloads(
+        api, definition.path("spec").has("distributedFramework") ? "distributed" : "trainings");
+  }
+
+  private static String stem(JsonNode definition) {
+    return Names.label(definition.path("name").asText(), WorkloadPasses.LONGEST_PREFIX) + "-";
+  }
+}

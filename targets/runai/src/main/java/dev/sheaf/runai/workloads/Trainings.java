@@ -1,0 +1,68 @@
+package dev.sheaf.runai.workloads;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.model.deploy.CompiledBundle;
+import dev.sheaf.model.deploy.Definitions;
+import dev.sheaf.model.deploy.DeployRules;
+import dev.sheaf.model.deploy.Live;
+import dev.sheaf.model.deploy.Power;
+import dev.sheaf.model.deploy.ResourceClient;
+import dev.sheaf.model.deploy.Runner;
+import dev.sheaf.model.kind.Inspector;
+import dev.sheaf.runai.api.ControlPlane;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Making a training starts it, so a deploy only keeps its request. */
+public final class Trainings extends WorkloadKind {
+  public static final String KIND = "runai_trainings";
+  private static final DeployRules RULES = commonRules().onlyDefinedIf(payload -> true).build();
+
+  public Trainings() {
+    super(KIND);
+  }
+
+  @Override
+  public DeployRules rules() {
+    return RULES;
+  }
+
+  @Override
+  void checkOwn(Inspector training) {
+    if (training.has("distributed_framework")) {
+      training.require("num_workers", "A distributed workload has workers.");
+      training.range("num_workers", 0, Integer.MAX_VALUE);
+      training.forbid(
+          "It belongs to a training that is not distributed.", "completions", "parallelism");
+    } else {
+      training.forbid(
+          "It needs distributed_framework.",
+          "num_workers",
+          "master_spec",
+          "slots_per_worker",
+          "clean_pod_policy");
+    }
+  }
+
+  @Override
+  public ResourceClient client(ControlPlane api, CompiledBundle bundle) {
+    return new Definitions.OnlyClient();
+  }
+
+  @Override
+  public Optional<Runner> runner(ControlPlane api) {
+    return Optional.of(new TrainingRunner(api));
+  }
+
+  @Override
+  public Optional<Power> power(ControlPlane api) {
+    return Optional.of(
+        new WorkloadPower(
+            new Phases(api), live -> new TrainingRunner(api).unfinishedRuns(live.fields())));
+  }
+
+  @Override
+  public Optional<Function<Live, ObjectNode>> status(ControlPlane api) {
+    return Optional.empty();
+  }
+}

@@ -1,0 +1,91 @@
+package dev.sheaf.runai.workloads;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Json;
+import dev.sheaf.model.Match;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.compile.Trees;
+import dev.sheaf.model.container.Accelerator;
+import dev.sheaf.model.container.Labels;
+import dev.sheaf.model.container.Mounts;
+import dev.sheaf.model.kind.Inspector;
+import dev.sheaf.model.kind.Names;
+import dev.sheaf.runai.api.Keys;
+import dev.sheaf.runai.api.RunaiKind;
+import dev.sheaf.runai.assets.ComputeResources;
+import dev.sheaf.runai.assets.DataSources;
+import dev.sheaf.runai.assets.Environments;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The mistakes in a workload that Run:ai's contract would let through. */
+final class WorkloadChecks {
+  private WorkloadChecks() {}
+
+  static void check(Inspector workload, Value.Obj bundle) {
+    Names.checkLabel(workload, "name", RunaiKind.LONGEST_NAME);
+    if (!workload.has("environment")) {
+      workload.require("image", "It has no environment to take one from.");
+    }
+    Stream.of("compute", "master_spec.compute")
+        .flatMap(field -> workload.maps(field).stream())
+        .forEach(ComputeResources::checkFields);
+    Environments.checkVariables(workload);
+    workload.form("labels[*].name", Labels.KEY, Labels.KEY_RULE);
+    workload.form("labels[*].value", Labels.VALUE, Labels.VALUE_RULE);
+    workload.form(
+        "annotations[*].name", Pattern.compile("(?=.{1,63}$)" + Labels.KEY), Labels.KEY_RULE);
+    Stream.of("exposed_urls[*]", "ports[*]", "serving_port")
+        .forEach(holder -> workload.range(holder + ".container", 1, 65_535));
+    workload.range("backoff_limit", 0, Integer.MAX_VALUE);
+    workload.maps("storage.pvc[*]").forEach(DataSources::checkClaim);
+    Mounts.check(
+        workload,
+        workload.at().find("storage.*[*]").stream()
+            .flatMap(volume -> DataSources.mountPath(volume).stream())
+            .toList(),
+        Map.of());
+    for (Match name : workload.settled("accelerator")) {
+      workload.forbid("The accelerator already says how many GPUs.", "compute.gpu_devices_request");
+      Accelerator.check(name, bundle, workload.out())
+          .ifPresent(
+              gpu -> {
+                if (gpu.isFraction() && gpu.isSlice()) {
+                  workload.error(
+                      name,
+                      "Run:ai cannot give a fraction of a MIG slice",
+                      "ask for a smaller slice, or a fraction of a whole GPU");
+                } else if (!gpu.row().has("node_labels") && !gpu.row().has("node_pools")) {
+                  workload.out().add(gpu.unplaced("node_pools", "Run:ai").at(name));
+                }
+              });
+    }
+    if (spansNodes(Json.of(Keys.camel(workload.at().value())))) {
+      workload
+          .at()
+          .find("storage.host_path[*]")
+          .forEach(
+              volume ->
+                  workload
+                      .out()
+                      .add(
+                          hostPath(Trees.text(volume.value(), "path"))
+                              .at(volume.get("path").orElse(volume))));
+    }
+  }
+
+  static boolean spansNodes(JsonNode spec) {
+    return spec.path("numWorkers").asInt() > 0
+        || spec.path("parallelism").asInt() > 1
+        || spec.at("/autoscaling/maxReplicas").asInt() > 1;
+  }
+
+  static Diagnostic hostPath(String path) {
+    return Diagnostic.warning(
+            "runai.host-path", "a workload on several nodes mounts the host path " + path)
+        .because("Each node has its own, so what one pod writes there the others do not see.")
+        .fixBy("share files through a pvc or nfs data source");
+  }
+}

@@ -1,0 +1,67 @@
+package dev.sheaf.runai.workloads;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sheaf.model.deploy.ApiException;
+import dev.sheaf.model.http.Http;
+import dev.sheaf.runai.api.ControlPlane;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * The workloads of one type in the project.
+ *
+ * @param type as the API's paths spell it, such as {@code workspaces}
+ */
+record Workloads(ControlPlane api, String type) {
+  static String page(ControlPlane api) {
+    return api.origin() + "/workloads";
+  }
+
+  String path() {
+    return "workloads/" + type;
+  }
+
+  /**
+   * The project's workloads of every type, which come without their labels. The filter may be
+   * empty.
+   */
+  List<JsonNode> listed(String filter) {
+    return api.list(
+        "workloads",
+        "workloads",
+        "projectId==" + api.project().id() + (filter.isEmpty() ? "" : "," + filter));
+  }
+
+  List<JsonNode> named(String name) {
+    return listed("name==" + name).stream()
+        .filter(each -> each.path("name").asText().equals(name))
+        .toList();
+  }
+
+  /** A deleted workload still answers. */
+  Optional<JsonNode> get(String id) {
+    return ApiException.unless(
+            ApiException.Failure.GONE, () -> api.get(path() + "/" + Http.escape(id), Map.of()))
+        .filter(
+            found ->
+                !found.hasNonNull("deletedAt")
+                    && !found.path("desiredPhase").asText().equals("Deleted"));
+  }
+
+  /**
+   * Whether an entry of the list may be of this type. The contract does not fix how the list spells
+   * types.
+   */
+  boolean mayInclude(JsonNode entry) {
+    String word = entry.path("type").asText().toLowerCase(Locale.ROOT);
+    return Stream.of("workspace", "training", "distributed", "inference")
+        .noneMatch(other -> word.equals(other) && !type.startsWith(other));
+  }
+
+  static boolean isLeaving(JsonNode entry) {
+    return entry.hasNonNull("deletedAt") || entry.path("phase").asText().equals("Deleting");
+  }
+}
