@@ -9,6 +9,7 @@ import dev.sheaf.model.SheafException;
 import dev.sheaf.model.compile.DeclaredKind;
 import dev.sheaf.model.compile.Dialect;
 import dev.sheaf.model.compile.LocalFiles;
+import dev.sheaf.model.portable.Portable;
 import dev.sheaf.schema.BundleSchema;
 import java.nio.file.Path;
 import java.util.List;
@@ -16,6 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Reads bundles for a set of platforms. It uses no network or clock, and starts no process. */
 public final class BundleCompiler {
@@ -26,7 +28,11 @@ public final class BundleCompiler {
   public BundleCompiler(List<Platform> platforms) {
     schema = BundleSchema.of(platforms);
     platforms.forEach(platform -> dialects.put(platform.name(), platform.dialect()));
-    kinds = dialects.values().stream().flatMap(dialect -> dialect.kinds().stream()).toList();
+    kinds =
+        Stream.concat(
+                dialects.values().stream().flatMap(dialect -> dialect.kinds().stream()),
+                Stream.of(DeclaredKind.named(Portable.WORKSTATIONS, "workstation")))
+            .toList();
   }
 
   /**

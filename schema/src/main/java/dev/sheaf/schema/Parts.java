@@ -5,26 +5,26 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.model.Json;
 import dev.sheaf.model.Platform;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
+import dev.sheaf.model.kind.DataTable;
+import dev.sheaf.model.portable.Portable;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.stream.Stream;
 
 /** Joins the core schema and the parts of the platforms, as they were written. */
 final class Parts {
   private Parts() {}
 
   static ObjectNode join(List<Platform> platforms) {
-    ObjectNode schema = core();
+    ObjectNode schema = (ObjectNode) DataTable.json(Parts.class, "core.json");
+    JsonNode portable = DataTable.json(Parts.class, "portable.json");
     ObjectNode definitions = schema.withObjectProperty("definitions");
     JsonNode common = definitions.remove("resource").path("properties");
     ObjectNode kinds = definitions.withObject("/resources/properties");
     ArrayNode names = definitions.withObjectProperty("platform").putArray("examples");
-    for (Platform platform : platforms) {
-      names.add(platform.name());
-      JsonNode part = platform.schemaPart();
+    platforms.forEach(platform -> names.add(platform.name()));
+    for (JsonNode part :
+        Stream.concat(platforms.stream().map(Platform::schemaPart), Stream.of(portable)).toList()) {
       for (Map.Entry<String, JsonNode> definition : part.path("definitions").properties()) {
         addOnce(definitions, definition.getKey(), definition.getValue());
       }
@@ -33,7 +33,9 @@ final class Parts {
         addOnce(definitions.withObject("/target/properties"), setting.getKey(), setting.getValue());
       }
       for (Map.Entry<String, JsonNode> kind : part.path("kinds").properties()) {
-        JsonNode body = Shape.resolve(kind.getValue(), schema);
+        JsonNode own = Shape.resolve(kind.getValue(), schema);
+        JsonNode body =
+            Portable.KINDS.contains(kind.getKey()) ? withFields(own, portable.path("common")) : own;
         ObjectNode byKey = Json.object().put("type", "object");
         if (body.has("description")) {
           byKey.set("description", body.get("description"));
@@ -61,14 +63,6 @@ final class Parts {
   private static void addOnce(ObjectNode names, String name, JsonNode schema) {
     if (names.replace(name, schema) != null) {
       throw new IllegalArgumentException("two parts of the schema define " + name);
-    }
-  }
-
-  private static ObjectNode core() {
-    try (InputStream core = Parts.class.getResourceAsStream("core.json")) {
-      return (ObjectNode) Json.parse(Objects.requireNonNull(core).readAllBytes());
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
   }
 }

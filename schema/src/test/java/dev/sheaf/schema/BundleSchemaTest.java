@@ -76,7 +76,8 @@ class BundleSchemaTest {
         .contains(FieldType.STRING);
     assertThat(SCHEMA.typeAt(JOB.key("nothing"))).isEmpty();
     assertThat(SCHEMA.typeAt(JOB.key("name").key("below"))).isEmpty();
-    assertThat(SCHEMA.fieldsAt(ValuePath.of("resources"))).containsExactly("jobs", "desks");
+    assertThat(SCHEMA.fieldsAt(ValuePath.of("resources")))
+        .containsExactly("jobs", "desks", "workstations");
     assertThat(SCHEMA.fieldsAt(JOB.key("lifecycle")))
         .containsExactly("prevent_destroy", "moved_from", "started");
     assertThat(SCHEMA.fieldsAt(JOB.key("tags"))).isEmpty();

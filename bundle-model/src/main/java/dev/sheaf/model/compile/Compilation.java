@@ -46,6 +46,15 @@ public interface Compilation {
    */
   List<Path> filesUnder(Value.Obj bundle, Path folder, String ignoreFile);
 
+  /** The synced files that a portable job takes along: all but the bundle's own files. */
+  List<Path> codeFiles(Value.Obj bundle);
+
+  /** Those of the files that differ from the commit that is checked out. */
+  List<Path> uncommitted(List<Path> files);
+
+  /** Whether the artifacts have been built. */
+  boolean isBuilt();
+
   /** Whether {@code sync.exclude} matches a path. */
   boolean isExcluded(Value.Obj bundle, Path path);
 

@@ -1,12 +1,16 @@
 package dev.sheaf.model.compile;
 
 import dev.sheaf.model.ValuePath;
+import dev.sheaf.model.portable.Lowerer;
 import java.util.List;
 
 /** What one platform adds to the bundle language. */
 public interface Dialect {
   /** The keys under {@code resources} that it owns. */
   List<String> kindNames();
+
+  /** What turns portable resources into its own. */
+  Lowerer lowerer();
 
   /** The rules of its kinds. */
   default List<DeclaredKind> kinds() {

@@ -6,14 +6,15 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.model.Diagnostic;
 import dev.sheaf.model.SheafException;
-import dev.sheaf.model.http.Http;
 import java.net.URLDecoder;
 import java.util.Collection;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 
 /** Applies {@code run --params} to a container's environment variables. */
 public final class RunVariables {
@@ -23,16 +24,13 @@ public final class RunVariables {
    */
   public static final String PARAMETER = "SHEAF_PARAM_";
 
+  private static final Pattern UNSAFE = Pattern.compile("[^\\w./:=,@+*-]");
+  private static final Pattern UNSAFE_IN_NAME = Pattern.compile("\\W|_(?=[0-9A-F]{2})");
+
   private RunVariables() {}
 
   public static String nameOf(String parameter) {
-    return PARAMETER
-        + Http.escape(parameter)
-            .replace("_", "%5F")
-            .replace("-", "%2D")
-            .replace(".", "%2E")
-            .replace("*", "%2A")
-            .replace('%', '_');
+    return PARAMETER + percent(UNSAFE_IN_NAME, parameter).replace('%', '_');
   }
 
   /**
@@ -55,9 +53,11 @@ public final class RunVariables {
         .forEach(
             name ->
                 byName.put(
-                    URLDecoder.decode(name.substring(PARAMETER.length()).replace('_', '%'), UTF_8),
+                    URLDecoder.decode(
+                        name.substring(PARAMETER.length()).replaceAll("_([0-9A-F]{2})", "%$1"),
+                        UTF_8),
                     name));
-    if (declared.stream().noneMatch(name -> name.startsWith("SHEAF_"))) {
+    if (!declared.contains("SHEAF_LAUNCHER")) {
       declared.forEach(name -> byName.put(name, name));
     }
     Map<String, String> overrides = new LinkedHashMap<>();
@@ -79,8 +79,23 @@ public final class RunVariables {
   }
 
   /** A parameter's value. It is never empty, which some platforms refuse. */
-  public static String encode(String value) {
-    return "=" + Http.escape(value);
+  private static String encode(String value) {
+    return "=" + escape(value);
+  }
+
+  public static String escape(String text) {
+    return percent(UNSAFE, text);
+  }
+
+  private static String percent(Pattern unsafe, String text) {
+    return unsafe
+        .matcher(text)
+        .replaceAll(
+            found ->
+                HexFormat.of()
+                    .withUpperCase()
+                    .withPrefix("%")
+                    .formatHex(found.group().getBytes(UTF_8)));
   }
 
   /** Sets the values in lists of {@code name} and {@code value}. */

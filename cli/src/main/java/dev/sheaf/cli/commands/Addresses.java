@@ -5,6 +5,7 @@ import dev.sheaf.model.Diagnostic;
 import dev.sheaf.model.SheafException;
 import dev.sheaf.model.deploy.CompiledBundle;
 import dev.sheaf.model.deploy.Resource;
+import dev.sheaf.model.portable.Portable;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Predicate;
@@ -54,7 +55,14 @@ final class Addresses {
                 address ->
                     word == null
                         || word.equals(address.key())
-                        || word.replaceFirst("^resources\\.", "").equals(address.toString()))
+                        || word.replaceFirst("^resources\\.", "").equals(address.toString())
+                        // A portable resource keeps its key when it is lowered.
+                        || (Portable.KINDS.stream()
+                                .anyMatch(
+                                    kind ->
+                                        word.replaceFirst("^resources\\.", "")
+                                            .equals(kind + "." + address.key()))
+                            && !address.kind().equals("scripts")))
             .toList();
     if (matches.size() == 1) {
       return matches.get(0);

@@ -7,6 +7,7 @@ import dev.sheaf.cli.render.ExplainReport;
 import dev.sheaf.cli.session.Session;
 import dev.sheaf.model.compile.ResolvedBundle;
 import dev.sheaf.model.deploy.Resource;
+import dev.sheaf.model.portable.Portable;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -36,7 +37,8 @@ public final class ExplainCommand extends BundleCommand {
     Excerpts excerpts = new Excerpts(resolved, session.out().redactor());
     ExplainReport report =
         new ExplainReport(
-            History.under(query.in(resolved.tree(), lowered), excerpts), session.out().redactor());
+            History.under(query.in(Portable.asWritten(resolved.tree()), lowered), excerpts),
+            session.out().redactor());
     if (json) {
       session.out().json(report.json());
     } else {

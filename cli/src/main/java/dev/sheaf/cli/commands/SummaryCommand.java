@@ -14,6 +14,7 @@ import dev.sheaf.deployer.plan.Destination;
 import dev.sheaf.model.Address;
 import dev.sheaf.model.Json;
 import dev.sheaf.model.deploy.Definitions;
+import dev.sheaf.model.portable.Portable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -66,6 +67,14 @@ public final class SummaryCommand extends BundleCommand {
             .ifPresent(url -> entry.put("url", url));
         Optional.ofNullable(statuses.get(address)).ifPresent(status -> entry.set("status", status));
       }
+      Portable.sourceOf(address, online.resolved().tree())
+          .ifPresent(
+              source ->
+                  document
+                      .withObjectProperty("resources")
+                      .withObjectProperty(source.kind())
+                      .withObjectProperty(source.key())
+                      .setAll(entry.deepCopy().retain("id", "url", "status", "modified_status")));
       lines.addAll(text(address, entry));
       Optional.ofNullable(statuses.get(address))
           .ifPresent(status -> lines.addAll(Facts.of(status, "    ")));

@@ -6,7 +6,9 @@ import dev.sheaf.cli.console.Style;
 import dev.sheaf.cli.render.Annotations;
 import dev.sheaf.cli.render.BundleHeader;
 import dev.sheaf.cli.render.Findings;
+import dev.sheaf.cli.render.NextFirings;
 import dev.sheaf.cli.render.Sarif;
+import dev.sheaf.cli.render.SupportTable;
 import dev.sheaf.cli.session.Online;
 import dev.sheaf.cli.session.Session;
 import dev.sheaf.compiler.BundleSource;
@@ -98,6 +100,7 @@ public final class ValidateCommand extends BundleCommand {
     List<Line> lines = new ArrayList<>();
     if (source.isPresent() && allTargets) {
       List<Diagnostic> shared = session.diagnostics().all();
+      SupportTable table = new SupportTable();
       for (String target : source.get().targets()) {
         List<Diagnostic> own =
             session.apart(
@@ -106,13 +109,16 @@ public final class ValidateCommand extends BundleCommand {
                     check(session, source.get(), target)
                         .ifPresent(tree -> trees.put(target, tree)));
         lines.add(Line.of(Style.BOLD, target).add(": " + tally(own).orElse("OK")));
+        Optional.ofNullable(trees.get(target)).ifPresent(tree -> table.add(target, tree, own));
       }
+      lines.addAll(table.lines());
     } else if (source.isPresent()) {
       check(session, source.get(), null)
           .ifPresent(
               tree -> {
                 trees.put("", tree);
                 lines.addAll(BundleHeader.of(tree));
+                lines.addAll(NextFirings.lines(tree, session.host().clock().instant()));
               });
     }
     session.report();

@@ -12,6 +12,7 @@ import dev.sheaf.model.Value;
 import dev.sheaf.model.ValuePath;
 import dev.sheaf.model.compile.PlatformUse;
 import dev.sheaf.model.deploy.Secrets;
+import dev.sheaf.model.portable.Portable;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -20,7 +21,7 @@ public final class BundleHeader {
   private BundleHeader() {}
 
   public static List<Line> of(Value.Obj tree) {
-    JsonNode shown = json(tree.without("resources"));
+    JsonNode shown = json(tree.without("resources", Portable.LOWERED));
     List<Line> lines = new ArrayList<>();
     field(lines, "Name: ", shown.at("/bundle/name"));
     field(lines, "Target: ", shown.at("/bundle/target"));
@@ -42,7 +43,7 @@ public final class BundleHeader {
   public static ObjectNode json(Value.Obj tree) {
     Value plain =
         Query.rewriteScalars(
-            new Match(ValuePath.ROOT, tree),
+            new Match(ValuePath.ROOT, Portable.asWritten(tree)),
             scalar ->
                 scalar.value() instanceof Value.Text text
                     ? new Value.Text(Reference.unescape(text.text()), text.origin())

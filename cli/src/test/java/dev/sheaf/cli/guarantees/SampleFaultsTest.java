@@ -33,7 +33,9 @@ class SampleFaultsTest {
           "kubeflow",
           KubeCluster::new,
           "runai",
-          SampleFaultsTest::runai);
+          SampleFaultsTest::runai,
+          "portable",
+          KubeCluster::new);
 
   @TempDir Path scratch;
 
@@ -66,12 +68,13 @@ class SampleFaultsTest {
                         checkout
                             .read("databricks.yml")
                             .replace("  namespace: research\n", "")
+                            .replace("{namespace: research}", "{}")
                             .replace("backend: local", "backend: kubernetes")
                             .replace("https://runai.example.com", "${var.url}")
                             .replace("  hub_token:", "  url: {}\n  hub_token:")),
             // A kill at a read leaves what a kill after the write before it does.
             (platform, request) -> !fault.kills() || platform.isWrite(request),
-            List.of("deploy", "-t", "prod"));
+            List.of("deploy", "-t", sample.equals("portable") ? "kubernetes" : "prod"));
 
     assertThat(faults.strike(fault)).isGreaterThan(fault.kills() ? 5 : 15);
   }

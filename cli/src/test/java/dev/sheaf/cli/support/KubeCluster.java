@@ -10,6 +10,7 @@ import dev.sheaf.sandbox.Request;
 import dev.sheaf.sandbox.SandboxServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -53,15 +54,7 @@ public final class KubeCluster implements Imitation {
 
   public KubeCluster() {
     try {
-      Files.writeString(
-          kubeconfig,
-          """
-          current-context: relay
-          clusters: [{name: relay, cluster: {server: "%s"}}]
-          users: [{name: jane, user: {token: fake-token}}]
-          contexts: [{name: relay, context: {cluster: relay, user: jane, namespace: %s}}]
-          """
-              .formatted(relay.url(), namespace));
+      Files.writeString(kubeconfig, kubeconfig(relay.url(), "fake-token", namespace));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -173,5 +166,15 @@ public final class KubeCluster implements Imitation {
       }
     }
     return reply;
+  }
+
+  public static String kubeconfig(URI url, String token, String namespace) {
+    return """
+    current-context: test
+    clusters: [{name: test, cluster: {server: "%s"}}]
+    users: [{name: jane, user: {token: %s}}]
+    contexts: [{name: test, context: {cluster: test, user: jane, namespace: %s}}]
+    """
+        .formatted(url, token, namespace);
   }
 }

@@ -11,6 +11,7 @@ import dev.sheaf.model.deploy.Resource;
 import dev.sheaf.model.deploy.Secrets;
 import dev.sheaf.model.deploy.Service;
 import dev.sheaf.model.deploy.Trait;
+import dev.sheaf.model.portable.Portable;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -46,7 +47,9 @@ public final class CompiledJson {
       }
       entry.set("payload", Json.sorted(payload));
       entry.set("depends_on", Json.array(resource.dependsOn()));
-      entry.putNull("lowered_from");
+      entry.put(
+          "lowered_from",
+          Portable.sourceOf(address, bundle.tree()).map(Address::toString).orElse(null));
     }
     return json;
   }

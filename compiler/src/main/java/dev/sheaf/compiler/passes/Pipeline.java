@@ -38,6 +38,7 @@ public final class Pipeline {
           KeyedLists::merge,
           (bundle, run) -> Sensitive.markFields(bundle, run.kinds()),
           DeclaredFields::refuseReserved,
+          Portables::lower,
           ifResources(stage(Stage.MERGED)),
           Presets::prefix,
           Presets::tags,
@@ -59,6 +60,7 @@ public final class Pipeline {
           hook("postbuild"),
           unlessFailed(stage(Stage.BUILT)),
           unlessFailed(Interpolation::artifacts),
+          unlessFailed(Portables::carryBuiltCode),
           unlessFailed(stage(Stage.LINKED)),
           unlessFailed(SyncUploads::add));
 

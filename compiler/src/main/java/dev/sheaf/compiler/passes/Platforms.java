@@ -9,6 +9,8 @@ import dev.sheaf.model.compile.Account;
 import dev.sheaf.model.compile.PlatformUse;
 import dev.sheaf.model.compile.Trees;
 import dev.sheaf.model.compile.User;
+import dev.sheaf.model.portable.Portable;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -31,26 +33,26 @@ final class Platforms {
         .dialects()
         .forEach(
             (name, dialect) -> {
-              if (dialect.kindNames().stream().anyMatch(kind -> hasAny(here, kind, quiet))) {
+              if (dialect.kindNames().stream()
+                  .anyMatch(
+                      kind ->
+                          !Portable.KINDS.contains(kind) && !all(here, kind, quiet).isEmpty())) {
                 used.add(name);
               }
             });
+    Portable.KINDS.stream()
+        .flatMap(kind -> all(here, kind, quiet).stream())
+        .flatMap(
+            resource ->
+                new Match(resource.path(), whole(here, resource, quiet)).get("platform").stream())
+        .map(name -> Trees.text(whole(here, name, quiet)))
+        .filter(selection.dialects()::containsKey)
+        .forEach(used::add);
     return new PlatformUse(target, setting(tree, quiet, "state", "backend").orElse(target), used);
   }
 
   static Value.Obj check(Value.Obj bundle, Run run) {
-    Set<String> known = run.selection.dialects().keySet();
-    Trees.root(bundle)
-        .get("platform")
-        .filter(name -> !name.text().isEmpty() && !known.contains(name.text()))
-        .ifPresent(
-            name ->
-                run.report(
-                    Diagnostic.error(
-                            "platform.unknown", "there is no platform " + Trees.shown(name.value()))
-                        .fixBy("write one of " + String.join(", ", known))
-                        .suggesting(name.text(), known)
-                        .at(name)));
+    Trees.root(bundle).get("platform").ifPresent(name -> checkName(name, run));
     if (!run.platforms().includes(PlatformUse.DEFAULT)
         && !Trees.isSet(bundle, "bundle", "name")
         && run.complete()) {
@@ -63,14 +65,24 @@ final class Platforms {
     return bundle;
   }
 
-  private static boolean hasAny(Value.Obj tree, String kind, Run run) {
-    Optional<Value> all =
-        Trees.root(tree)
-            .get("resources")
-            .map(found -> new Match(found.path(), whole(tree, found, run)))
-            .flatMap(found -> found.get(kind))
-            .map(found -> whole(tree, found, run));
-    return all.filter(found -> !found.fieldsAt().isEmpty()).isPresent();
+  private static List<Match> all(Value.Obj tree, String kind, Run run) {
+    return Trees.root(tree)
+        .get("resources")
+        .map(found -> new Match(found.path(), whole(tree, found, run)))
+        .flatMap(found -> found.get(kind))
+        .map(found -> new Match(found.path(), whole(tree, found, run)).find("*"))
+        .orElse(List.of());
+  }
+
+  static void checkName(Match name, Run run) {
+    Set<String> known = run.selection.dialects().keySet();
+    if (!name.text().isEmpty() && !known.contains(name.text())) {
+      run.report(
+          Diagnostic.error("platform.unknown", "there is no platform " + Trees.shown(name.value()))
+              .fixBy("write one of " + String.join(", ", known))
+              .suggesting(name.text(), known)
+              .at(name));
+    }
   }
 
   private static Value whole(Value.Obj tree, Match value, Run run) {

@@ -1,12 +1,17 @@
 package dev.sheaf.compiler.passes;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sheaf.compiler.load.RootFile;
 import dev.sheaf.compiler.load.Targets;
 import dev.sheaf.compiler.sync.SyncPaths;
 import dev.sheaf.compiler.sync.SyncedFiles;
+import dev.sheaf.compiler.sync.Uncommitted;
 import dev.sheaf.model.Address;
 import dev.sheaf.model.Diagnostic;
 import dev.sheaf.model.Diagnostics;
 import dev.sheaf.model.Match;
+import dev.sheaf.model.Reference;
 import dev.sheaf.model.SheafException;
 import dev.sheaf.model.Value;
 import dev.sheaf.model.compile.Account;
@@ -15,17 +20,21 @@ import dev.sheaf.model.compile.DeclaredKind;
 import dev.sheaf.model.compile.Dialect;
 import dev.sheaf.model.compile.LocalFiles;
 import dev.sheaf.model.compile.PlatformUse;
+import dev.sheaf.model.compile.Trees;
 import dev.sheaf.model.compile.Upload;
 import dev.sheaf.model.compile.User;
 import dev.sheaf.schema.BundleSchema;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One journey through the passes, and what they share. */
@@ -40,10 +49,14 @@ final class Run implements Compilation {
   /** The resources that were dropped for a fault, which has been reported. */
   final Set<Address> faulty = new HashSet<>();
 
+  boolean built;
+
   private final Diagnostics out;
   private long suggestionsLeft = 200_000;
   private LocalFiles files;
   private @Nullable List<Path> synced;
+  private @Nullable List<Path> code;
+  private final Map<List<Path>, List<Path>> uncommitted = new HashMap<>();
   private @Nullable PlatformUse platforms;
 
   Run(Selection selection, Account account, Diagnostics out) {
@@ -88,7 +101,48 @@ final class Run implements Compilation {
 
   @Override
   public List<Path> filesUnder(Value.Obj bundle, Path folder, String ignoreFile) {
-    return new SyncedFiles(bundle, files).under(folder, ignoreFile, selection.git());
+    return new SyncedFiles(bundle, files)
+        .under(folder, ignoreFile, selection.git()).stream()
+            .filter(file -> !isSavedPlan(file))
+            .toList();
+  }
+
+  @Override
+  public List<Path> codeFiles(Value.Obj bundle) {
+    if (code == null) {
+      Set<Path> own =
+          Stream.concat(
+                  RootFile.NAMES.stream(),
+                  bundle.itemsAt("include").stream()
+                      .map(name -> Reference.unescape(Trees.text(name))))
+              .map(name -> files.root().resolve(name).normalize())
+              .collect(Collectors.toSet());
+      code =
+          syncedFiles(bundle).stream()
+              .filter(file -> !own.contains(file) && !isSavedPlan(file))
+              .toList();
+    }
+    return code;
+  }
+
+  @Override
+  public List<Path> uncommitted(List<Path> candidates) {
+    return uncommitted.computeIfAbsent(
+        candidates, unused -> Uncommitted.among(candidates, selection.git(), files));
+  }
+
+  @Override
+  public boolean isBuilt() {
+    return built;
+  }
+
+  /**
+   * Saving a plan must not change the code that it plans. A shell makes the file, still empty,
+   * before Sheaf starts.
+   */
+  private boolean isSavedPlan(Path file) {
+    return file.toString().endsWith(".json")
+        && new String(files.head(file, 32), UTF_8).matches("(?s)|\\{\\s*\"plan_version\".*");
   }
 
   BundleSchema schema() {

@@ -6,6 +6,7 @@ import dev.sheaf.azureml.assets.AssetKinds;
 import dev.sheaf.azureml.computes.ComputeKinds;
 import dev.sheaf.azureml.jobs.JobKinds;
 import dev.sheaf.azureml.online.AzureWorkspace;
+import dev.sheaf.azureml.portable.AzureLowerer;
 import dev.sheaf.model.Diagnostic;
 import dev.sheaf.model.Diagnostics;
 import dev.sheaf.model.SheafException;
@@ -14,6 +15,7 @@ import dev.sheaf.model.deploy.Connection;
 import dev.sheaf.model.deploy.ConnectionSettings;
 import dev.sheaf.model.deploy.Deployments;
 import dev.sheaf.model.kind.NativePlatform;
+import dev.sheaf.model.portable.Lowerer;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -52,5 +54,10 @@ public final class AzureMlPlatform extends NativePlatform<AzureKind> {
       throw new SheafException(faults);
     }
     return new AzureWorkspace(settings, byName());
+  }
+
+  @Override
+  public Lowerer lowerer() {
+    return new AzureLowerer();
   }
 }

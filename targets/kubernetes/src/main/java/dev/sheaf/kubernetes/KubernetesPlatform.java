@@ -11,6 +11,7 @@ import dev.sheaf.kubernetes.kinds.Workflows;
 import dev.sheaf.kubernetes.online.Companions;
 import dev.sheaf.kubernetes.online.Namespace;
 import dev.sheaf.kubernetes.online.ObjectClient;
+import dev.sheaf.kubernetes.portable.KubernetesLowerer;
 import dev.sheaf.model.Diagnostic;
 import dev.sheaf.model.Diagnostics;
 import dev.sheaf.model.SheafException;
@@ -22,6 +23,7 @@ import dev.sheaf.model.deploy.Deployments;
 import dev.sheaf.model.kind.Inspector;
 import dev.sheaf.model.kind.NativePlatform;
 import dev.sheaf.model.kind.SignInSettings;
+import dev.sheaf.model.portable.Lowerer;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -74,5 +76,10 @@ public final class KubernetesPlatform extends NativePlatform<KubernetesKind> {
       throw new SheafException(unresolved);
     }
     return new Namespace(new Cluster(settings), byName());
+  }
+
+  @Override
+  public Lowerer lowerer() {
+    return new KubernetesLowerer();
   }
 }

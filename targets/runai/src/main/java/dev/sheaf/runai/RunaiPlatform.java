@@ -13,12 +13,14 @@ import dev.sheaf.model.http.Http;
 import dev.sheaf.model.kind.Inspector;
 import dev.sheaf.model.kind.NativePlatform;
 import dev.sheaf.model.kind.SignInSettings;
+import dev.sheaf.model.portable.Lowerer;
 import dev.sheaf.runai.api.ControlPlane;
 import dev.sheaf.runai.api.RunaiKind;
 import dev.sheaf.runai.assets.ComputeResources;
 import dev.sheaf.runai.assets.Credentials;
 import dev.sheaf.runai.assets.DataSources;
 import dev.sheaf.runai.assets.Environments;
+import dev.sheaf.runai.portable.RunaiLowerer;
 import dev.sheaf.runai.workloads.Inferences;
 import dev.sheaf.runai.workloads.Trainings;
 import dev.sheaf.runai.workloads.Workspaces;
@@ -100,5 +102,10 @@ public final class RunaiPlatform extends NativePlatform<RunaiKind> {
                     "runai.url is not a web address",
                     "write it like https://runai.example.com"));
     return out.all();
+  }
+
+  @Override
+  public Lowerer lowerer() {
+    return new RunaiLowerer();
   }
 }

@@ -11,7 +11,9 @@ import dev.sheaf.model.Diagnostic;
 import dev.sheaf.model.SheafException;
 import dev.sheaf.model.deploy.ApiException;
 import dev.sheaf.model.http.Http;
+import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Objects;
@@ -43,10 +45,14 @@ final class Blobs {
   static void upload(SignIn signIn, String sasUrl, String path, Path file) {
     signIn.settings().secrets().accept(sasUrl.substring(sasUrl.indexOf('?') + 1));
     var blob = container(signIn, sasUrl).buildClient().getBlobClient(path).getBlockBlobClient();
-    signIn
-        .settings()
-        .retrier()
-        .repeatable(() -> attempt(path, () -> blob.upload(BinaryData.fromFile(file), true)));
+    BinaryData content;
+    try {
+      // The SDK's own reader of files fails on an empty one.
+      content = BinaryData.fromBytes(Files.readAllBytes(file));
+    } catch (IOException e) {
+      throw new SheafException("file.unreadable", "cannot read " + file + ": " + e.getMessage());
+    }
+    signIn.settings().retrier().repeatable(() -> attempt(path, () -> blob.upload(content, true)));
   }
 
   /** Makes one call, and sorts its failure. The diagnostic's code ends in the service's own. */

@@ -13,17 +13,20 @@ import dev.sheaf.model.SheafException;
 import dev.sheaf.model.Value;
 import dev.sheaf.model.ValuePath;
 import dev.sheaf.model.compile.Upload;
+import dev.sheaf.model.container.RunVariables;
 import dev.sheaf.model.deploy.CompiledBundle;
 import dev.sheaf.model.deploy.Live;
 import dev.sheaf.model.deploy.OwnerMark;
 import dev.sheaf.model.deploy.Resource;
 import dev.sheaf.model.deploy.Run;
 import dev.sheaf.model.deploy.Runner;
+import dev.sheaf.model.portable.Launcher;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Starts runs. The name is chosen first, so a request that arrives twice still makes one. */
 record JobRunner(Arm arm) implements Runner {
@@ -63,7 +66,26 @@ record JobRunner(Arm arm) implements Runner {
   }
 
   private Run launch(ObjectNode definition, List<Upload> uploads, Options options) {
-    Map<String, String> parameters = options.parameters();
+    List<JsonNode> variables =
+        Stream.of("environmentVariables", "environment_variables")
+            .flatMap(field -> definition.findValues(field).stream())
+            .filter(map -> map.has(Launcher.VARIABLE))
+            .toList();
+    if (variables.isEmpty()) {
+      return launch(definition, uploads, options.parameters(), options);
+    }
+    // A portable job's parameters are variables: Azure would paste an input into the command.
+    RunVariables.overrides(
+            options.parameters(), variables.get(0).propertyStream().map(Map.Entry::getKey).toList())
+        .forEach((name, value) -> variables.forEach(map -> ((ObjectNode) map).put(name, value)));
+    return launch(definition, uploads, Map.of(), options);
+  }
+
+  private Run launch(
+      ObjectNode definition,
+      List<Upload> uploads,
+      Map<String, String> parameters,
+      Options options) {
     JsonNode inputs = Registration.jobOf(definition).path("inputs");
     List<String> declared = inputs.propertyStream().map(Map.Entry::getKey).toList();
     for (String name : parameters.keySet()) {

@@ -13,15 +13,28 @@ public final class CloudTags {
 
   private CloudTags() {}
 
+  /** Where a workspace runs. */
+  public enum Cloud {
+    AWS,
+    AZURE,
+    GCP
+  }
+
   /** A host that the bundle does not name counts as AWS, whose tags are also good on Azure. */
-  public static String spell(String text, boolean isKey, Value.Obj bundle) {
+  public static Cloud cloudOf(Value.Obj bundle) {
     String host = Trees.text(bundle, "workspace", "host");
-    Pattern forbidden = AWS;
-    if (host.contains(".azuredatabricks.") || host.contains(".databricks.azure.")) {
-      forbidden = isKey ? AZURE_KEY : AZURE_VALUE;
-    } else if (host.contains(".gcp.databricks.")) {
-      forbidden = GCP;
-    }
+    return host.contains(".azuredatabricks.") || host.contains(".databricks.azure.")
+        ? Cloud.AZURE
+        : host.contains(".gcp.databricks.") ? Cloud.GCP : Cloud.AWS;
+  }
+
+  public static String spell(String text, boolean isKey, Value.Obj bundle) {
+    Pattern forbidden =
+        switch (cloudOf(bundle)) {
+          case AWS -> AWS;
+          case AZURE -> isKey ? AZURE_KEY : AZURE_VALUE;
+          case GCP -> GCP;
+        };
     return forbidden.matcher(text).replaceAll("_");
   }
 }

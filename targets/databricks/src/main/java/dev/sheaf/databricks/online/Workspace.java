@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sheaf.databricks.client.Api;
 import dev.sheaf.databricks.client.Call;
 import dev.sheaf.databricks.jobs.JobExport;
+import dev.sheaf.databricks.rest.PoweredClient;
 import dev.sheaf.databricks.site.WorkspaceSite;
 import dev.sheaf.model.Address;
 import dev.sheaf.model.Diagnostic;
@@ -13,6 +14,7 @@ import dev.sheaf.model.compile.User;
 import dev.sheaf.model.deploy.CompiledBundle;
 import dev.sheaf.model.deploy.Connection;
 import dev.sheaf.model.deploy.Exported;
+import dev.sheaf.model.deploy.Power;
 import dev.sheaf.model.deploy.ResourceClient;
 import dev.sheaf.model.deploy.Runner;
 import dev.sheaf.model.deploy.Site;
@@ -105,5 +107,13 @@ final class Workspace implements Connection {
   @Override
   public List<Diagnostic> check(ResolvedBundle bundle) {
     return new AccountChecks(api, user, bundle).run();
+  }
+
+  @Override
+  public Optional<Power> power(String kind) {
+    return Deployables.at(new Address(kind, ""))
+        .map(found -> found.client().apply(api))
+        .filter(PoweredClient.class::isInstance)
+        .map(client -> ((PoweredClient) client).asPower());
   }
 }

@@ -11,6 +11,7 @@ import dev.sheaf.model.compile.DeclaredKind;
 import dev.sheaf.model.compile.Dialect;
 import dev.sheaf.model.compile.Pass;
 import dev.sheaf.model.compile.Stage;
+import dev.sheaf.model.portable.Lowerer;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -83,5 +84,10 @@ public final class DatabricksDialect implements Dialect {
   @Override
   public boolean takesFiles() {
     return true;
+  }
+
+  @Override
+  public Lowerer lowerer() {
+    return new Workstations();
   }
 }

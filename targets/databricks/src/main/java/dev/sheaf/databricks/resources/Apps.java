@@ -13,7 +13,6 @@ import dev.sheaf.model.Json;
 import dev.sheaf.model.deploy.DeployRules;
 import dev.sheaf.model.deploy.Live;
 import dev.sheaf.model.deploy.MarkSlot;
-import dev.sheaf.model.deploy.Power;
 import dev.sheaf.model.deploy.Trait;
 import dev.sheaf.model.http.Http;
 import java.util.Map;
@@ -35,8 +34,8 @@ public final class Apps extends PoweredClient {
   private static final String DESCRIPTION = "description";
   private static final Route UPDATE_STATUS = Route.of("GET " + BASE + "/{id}/update");
   private static final Route DEPLOY = Route.of("POST " + BASE + "/{id}/deployments");
-  private static final Power POWER =
-      Power.of(
+  private static final Switch POWER =
+      Switch.of(
           "POST " + BASE + "/{id}/start",
           "POST " + BASE + "/{id}/stop",
           "STARTING",

@@ -29,8 +29,8 @@ public final class Clusters extends PoweredClient {
   private static final Route RESIZE = Route.of("POST " + BASE + "/resize cluster_id");
 
   /** The call named delete only stops a cluster. */
-  private static final Power POWER =
-      Power.of(
+  private static final Switch POWER =
+      Switch.of(
           "POST " + BASE + "/start cluster_id",
           "POST " + BASE + "/delete cluster_id",
           "PENDING",

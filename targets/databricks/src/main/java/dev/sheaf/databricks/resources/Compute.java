@@ -82,7 +82,7 @@ public final class Compute {
                   new PoweredClient(
                       api,
                       kind,
-                      PoweredClient.Power.of(
+                      PoweredClient.Switch.of(
                           "POST " + WAREHOUSES + "/{id}/start",
                           "POST " + WAREHOUSES + "/{id}/stop",
                           "STARTING",

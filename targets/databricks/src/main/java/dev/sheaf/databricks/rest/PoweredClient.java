@@ -5,9 +5,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.databricks.client.Api;
 import dev.sheaf.model.deploy.DeployRules;
 import dev.sheaf.model.deploy.Live;
+import dev.sheaf.model.deploy.Power;
 import dev.sheaf.model.deploy.Trait;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** The client of a kind that can be started and stopped, as {@code lifecycle.started} asks. */
 public class PoweredClient extends RestClient {
@@ -19,15 +21,15 @@ public class PoweredClient extends RestClient {
    *
    * @param on the states of an object that runs, or is about to
    */
-  public record Power(Route start, Route stop, Set<String> on) {
-    public static Power of(String start, String stop, String... on) {
-      return new Power(Route.of(start), Route.of(stop), Set.of(on));
+  public record Switch(Route start, Route stop, Set<String> on) {
+    public static Switch of(String start, String stop, String... on) {
+      return new Switch(Route.of(start), Route.of(stop), Set.of(on));
     }
   }
 
-  private final Power power;
+  private final Switch power;
 
-  public PoweredClient(Api api, RestKind kind, Power power) {
+  public PoweredClient(Api api, RestKind kind, Switch power) {
     super(api, kind);
     this.power = power;
   }
@@ -68,13 +70,11 @@ public class PoweredClient extends RestClient {
   }
 
   protected final void start(String id) {
-    sendWhenIdle(id, idle -> isOn(idle) ? Optional.empty() : Optional.of(power.start().call(id)));
-    awaitOn(id);
+    turn(id, true, true);
   }
 
   protected final void stop(String id) {
-    sendWhenIdle(id, idle -> isOn(idle) ? Optional.of(power.stop().call(id)) : Optional.empty());
-    awaitIdle(id);
+    turn(id, false, true);
   }
 
   private void awaitOn(String id) {
@@ -86,5 +86,44 @@ public class PoweredClient extends RestClient {
 
   private boolean isOn(JsonNode answer) {
     return power.on().contains(kind.states.of(answer));
+  }
+
+  /** The switch, for {@code sheaf start} and {@code stop}. */
+  public final Power asPower() {
+    return new Power() {
+      @Override
+      public boolean start(Live live, Options options) {
+        return turn(live.id(), true, options.waits());
+      }
+
+      @Override
+      public boolean stop(Live live, Options options) {
+        return turn(live.id(), false, options.waits());
+      }
+
+      @Override
+      public void restart(Live live, Options options) {
+        turn(live.id(), false, true);
+        turn(live.id(), true, options.waits());
+      }
+    };
+  }
+
+  private boolean turn(String id, boolean on, boolean waits) {
+    AtomicBoolean sent = new AtomicBoolean();
+    sendWhenIdle(
+        id,
+        idle -> {
+          sent.compareAndSet(false, isOn(idle) != on);
+          return isOn(idle) == on
+              ? Optional.empty()
+              : Optional.of((on ? power.start() : power.stop()).call(id));
+        });
+    if (waits && on) {
+      awaitOn(id);
+    } else if (waits) {
+      awaitIdle(id);
+    }
+    return sent.get();
   }
 }

@@ -18,6 +18,8 @@ import java.util.regex.Pattern;
 public final class FileMaps {
   public static final String FOLDER = "/opt/sheaf";
 
+  public static final String CLONE = "/opt/sheaf-git";
+
   /** Below the mebibyte that a ConfigMap holds. */
   public static final int MOST_BYTES = 900_000;
 

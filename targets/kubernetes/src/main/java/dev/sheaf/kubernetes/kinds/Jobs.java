@@ -47,9 +47,15 @@ public final class Jobs extends Scheduled {
   @Override
   public Value.Obj payload(Value.Obj job, Value.Obj bundle) {
     Pods pods = new Pods(job, bundle);
-    Body container = pods.container().set("name", "main");
+    Body container =
+        pods.withRunId(
+            pods.container().set("name", "main"),
+            variable ->
+                variable
+                    .set("valueFrom.fieldRef.apiVersion", "v1")
+                    .set("valueFrom.fieldRef.fieldPath", "metadata.labels['job-name']"));
     Body pod = Pods.identity(pods.placement()).set("restartPolicy", "Never");
-    pods.mount(pod, container, job.itemsAt("volumes"), FileMaps.volume(job));
+    pods.mount(pod, container, job.itemsAt("volumes"), job);
     Body payload =
         envelope(job, bundle)
             .set("spec.schedule", NEVER)

@@ -133,6 +133,7 @@ public abstract class KubernetesKind implements NativeKind<Cluster> {
         .fields(Trait.VOLATILE, "**.storageClassName")
         .respelled(Quantity::canonical, "**.requests.*", "**.limits.*")
         .keyed("**.containers", "name")
+        .keyed("**.initContainers", "name")
         .keyed("**.env", "name")
         .keyed("**.volumes", "name")
         .keyed("**.volumeMounts", "mountPath");

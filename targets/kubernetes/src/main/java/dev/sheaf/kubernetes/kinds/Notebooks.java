@@ -105,7 +105,7 @@ public final class Notebooks extends KubernetesKind {
     }
     Body pod = Pods.identity(pods.placement());
     List<Value> volumes = NotebookVolumes.of(notebook);
-    pods.mount(pod, container, volumes, Optional.empty());
+    pods.mount(pod, container, volumes, notebook);
 
     Body payload =
         envelope(notebook, bundle)

@@ -16,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -56,7 +57,8 @@ record Pods(Value.Obj source, Value.Obj bundle) {
                 }
               });
     }
-    Map<String, String> reserved = new HashMap<>(Map.of(FileMaps.FOLDER, "the files"));
+    Map<String, String> reserved =
+        new HashMap<>(Map.of(FileMaps.FOLDER, "the files", FileMaps.CLONE, "the repository"));
     if (pod.at().value().flagAt("shared_memory").orElse(true)) {
       reserved.put(SHARED_MEMORY, "shared memory");
     }
@@ -122,6 +124,19 @@ record Pods(Value.Obj source, Value.Obj bundle) {
     return container;
   }
 
+  /**
+   * Adds the variable that {@code run_id_variable} names, whose value or source the function sets.
+   */
+  Body withRunId(Body container, UnaryOperator<Body> value) {
+    return container.set(
+        "env",
+        Stream.concat(
+                container.build().itemsAt("env").stream(),
+                source.get("run_id_variable").stream()
+                    .map(name -> value.apply(Body.from(name).set("name", name)).build()))
+            .toList());
+  }
+
   /** Where the pod runs. */
   Body placement() {
     Body pod =
@@ -156,9 +171,9 @@ record Pods(Value.Obj source, Value.Obj bundle) {
    * Gives the pod its volumes, and the container its mounts: shared memory, then the claims, then
    * the files.
    *
-   * @param files the volume that {@link FileMaps} makes, if any
+   * @param job what has the files and the repository, if there are any
    */
-  void mount(Body pod, Body container, List<Value> claims, Optional<Value.Obj> files) {
+  void mount(Body pod, Body container, List<Value> claims, Value.Obj job) {
     Map<String, Value> volumes = new LinkedHashMap<>();
     List<Value> mounts = new ArrayList<>();
     if (source.flagAt("shared_memory").orElse(true)) {
@@ -187,12 +202,20 @@ record Pods(Value.Obj source, Value.Obj bundle) {
           (first, second) -> Trees.isTrue(claim, "read_only") ? first : second);
       mounts.add(mount.build());
     }
-    files.ifPresent(
-        volume -> {
-          volumes.put(FileMaps.VOLUME, volume);
-          mounts.add(
-              Body.from(volume).copy("name", "name").set("mountPath", FileMaps.FOLDER).build());
-        });
+    job.get("git")
+        .ifPresent(
+            git -> {
+              volumes.put(GitClone.VOLUME, GitClone.volume(git));
+              mounts.add(GitClone.mount(git));
+              pod.set("initContainers", List.of(GitClone.container(git)));
+            });
+    FileMaps.volume(job)
+        .ifPresent(
+            volume -> {
+              volumes.put(FileMaps.VOLUME, volume);
+              mounts.add(
+                  Body.from(volume).copy("name", "name").set("mountPath", FileMaps.FOLDER).build());
+            });
     pod.set("volumes", List.copyOf(volumes.values()));
     container.set("volumeMounts", mounts);
   }
@@ -201,7 +224,7 @@ record Pods(Value.Obj source, Value.Obj bundle) {
     return source.get("accelerator").flatMap(name -> Accelerator.of(name, bundle));
   }
 
-  private static Value literal(Value text) {
+  static Value literal(Value text) {
     return text instanceof Value.Deferred ? text : Body.respell(text, RunVariables::literal);
   }
 }

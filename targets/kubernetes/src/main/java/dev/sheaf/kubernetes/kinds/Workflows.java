@@ -151,10 +151,13 @@ public final class Workflows extends Scheduled {
 
   private static Value template(String name, Value.Obj task, Value.Obj workflow, Value.Obj bundle) {
     Pods pods = new Pods(task, bundle);
-    Body container = pods.container().set("name", "main");
+    Body container =
+        pods.withRunId(
+            pods.container().set("name", "main"),
+            variable -> variable.set("value", "{{workflow.name}}"));
     Body template =
         pods.placement().set("name", name).copy("activeDeadlineSeconds", "timeout_seconds");
-    pods.mount(template, container, task.itemsAt("volumes"), FileMaps.volume(workflow));
+    pods.mount(template, container, task.itemsAt("volumes"), workflow);
     if (task.integerAt("retries").orElse(0L) > 0) {
       template.copy("retryStrategy.limit", "retries").set("retryStrategy.retryPolicy", "Always");
     }

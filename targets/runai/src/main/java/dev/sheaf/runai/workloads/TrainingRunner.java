@@ -25,11 +25,6 @@ import java.util.stream.Collectors;
  * Submits trainings. Each run's name is chosen first, so one whose answer was lost can be found.
  */
 record TrainingRunner(ControlPlane api) implements Runner {
-  /**
-   * An annotation that holds how many runs may be under way. Run:ai has no such limit, so a run
-   * waits for its turn here.
-   */
-  static final String MOST_RUNS = "sheaf-max-concurrent-runs";
 
   private static final int ATTEMPTS = 5;
 
@@ -94,7 +89,7 @@ record TrainingRunner(ControlPlane api) implements Runner {
   }
 
   private void queue(ObjectNode definition, Options options) {
-    String most = valueOf(definition.at("/spec/annotations"), MOST_RUNS);
+    String most = valueOf(definition.at("/spec/annotations"), Trainings.MOST_RUNS);
     if (most.matches("[1-9][0-9]{0,8}")) {
       News news = new News(options.progress());
       api.retrier()

@@ -16,6 +16,13 @@ import java.util.function.Function;
 /** Making a training starts it, so a deploy only keeps its request. */
 public final class Trainings extends WorkloadKind {
   public static final String KIND = "runai_trainings";
+
+  /**
+   * An annotation that holds how many runs may be under way. Run:ai has no such limit, so `run`
+   * waits for its turn.
+   */
+  public static final String MOST_RUNS = "sheaf-max-concurrent-runs";
+
   private static final DeployRules RULES = commonRules().onlyDefinedIf(payload -> true).build();
 
   public Trainings() {

@@ -1,0 +1,125 @@
+package dev.sheaf.model.portable;
+
+import dev.sheaf.model.Address;
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Match;
+import dev.sheaf.model.Query;
+import dev.sheaf.model.Reference;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.compile.Compilation;
+import dev.sheaf.model.compile.Trees;
+import dev.sheaf.model.compile.UserNames;
+import dev.sheaf.model.container.Accelerator;
+import dev.sheaf.model.kind.Names;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A portable resource, or a part of one, on its way to a platform.
+ *
+ * @param platform its name in messages
+ */
+public record Portable(Match at, Value.Obj bundle, String platform, Compilation run) {
+  public static final String JOBS = "jobs";
+  public static final String WORKSTATIONS = "workstations";
+
+  public static final List<String> KINDS = List.of(JOBS, WORKSTATIONS);
+
+  /**
+   * The top-level key under which the resolved bundle keeps what it has lowered, by kind and key.
+   */
+  public static final String LOWERED = "lowered";
+
+  /** In each of those, the kind that it became. */
+  public static final String LOWERED_TO = "lowered_to";
+
+  /** The portable resource that became the one at this address. */
+  public static Optional<Address> sourceOf(Address address, Value.Obj bundle) {
+    return KINDS.stream()
+        .filter(
+            kind ->
+                Trees.text(bundle, LOWERED, kind, address.key(), LOWERED_TO).equals(address.kind()))
+        .findFirst()
+        .map(kind -> new Address(kind, address.key()));
+  }
+
+  /** The bundle with what was lowered back among its resources, for showing. */
+  public static Value.Obj asWritten(Value.Obj bundle) {
+    Value.Obj shown = bundle.without(LOWERED);
+    for (Match kind : Query.find(bundle, LOWERED + ".*")) {
+      Map<String, Value> all =
+          new LinkedHashMap<>(bundle.fieldsAt("resources", kind.path().lastKey()));
+      all.putAll(kind.value().fieldsAt());
+      shown =
+          shown.withAt(
+              List.of("resources", kind.path().lastKey()),
+              new Value.Obj(all, kind.value().origin()));
+    }
+    return shown;
+  }
+
+  public Portable on(Match part) {
+    return new Portable(part, bundle, platform, run);
+  }
+
+  public Value value() {
+    return at.value();
+  }
+
+  /** A field that is set. Keys are joined by dots. */
+  public Optional<Match> get(String field) {
+    return at.get(field.split("\\.")).filter(found -> Trees.isSet(found.value()));
+  }
+
+  /** An error for what changes what runs, or when. */
+  public void refuse(Match place, String what, String why, String fix) {
+    report(
+        Diagnostic.error("lower.refused", platform + " cannot " + what).because(why).fixBy(fix),
+        place);
+  }
+
+  /** A warning for what only decorates, or was never written. */
+  public void warn(Match place, String summary, String why) {
+    report(Diagnostic.warning("lower.dropped", summary).because(why), place);
+  }
+
+  /** Warns that a field has no effect, if it is set. */
+  public void ignore(String field, String why) {
+    get(field)
+        .ifPresent(
+            found -> warn(found, found.path().lastKey() + " has no effect on " + platform, why));
+  }
+
+  /** Refuses a field, if it is set. */
+  public void forbid(String field, String why) {
+    get(field)
+        .ifPresent(
+            found -> refuse(found, "honour " + found.path().lastKey(), why, FieldRules.WAY_OUT));
+  }
+
+  public void report(Diagnostic diagnostic, Match place) {
+    run.report(
+        place.value().printed().isPresent() ? diagnostic.at(place) : diagnostic.atKey(place));
+  }
+
+  /** Its name, or else its key, as a DNS label that leaves room for {@code presets.name_prefix}. */
+  public Value label(int longest) {
+    Value name =
+        get("name")
+            .map(Match::value)
+            .orElseGet(() -> Trees.rewritten(value(), at.path().lastKey(), "its key"));
+    String prefix = UserNames.hyphenated(Trees.text(bundle, "presets", "name_prefix"));
+    int room = Math.max(8, longest - (prefix.isEmpty() ? 0 : prefix.length() + 1));
+    return Trees.rewritten(
+        name,
+        Names.label(Reference.unescape(Trees.text(name)), room),
+        "the rules for names on " + platform);
+  }
+
+  /** The accelerator that a field names. An unknown one is reported. */
+  public Optional<Accelerator> accelerator(String field) {
+    return get(field).flatMap(name -> Accelerator.check(name, bundle, run.out()));
+  }
+}

@@ -1,0 +1,64 @@
+# Runs a Python notebook, in source format or .ipynb. It goes before launcher.py, whose functions it uses.
+def cells_of(path):
+    import json
+    with open(path, encoding="utf-8-sig") as file:
+        text = file.read()
+    if path.lower().endswith(".ipynb"):
+        return ["".join(cell["source"]) for cell in json.loads(text)["cells"] if cell["cell_type"] == "code"]
+    cells = re.split(r"(?m)^# COMMAND -+ *$", text.partition("\n")[2])
+    return [re.sub(r"(?m)^# MAGIC ?", "", re.sub(r"(?m)^# DBTITLE .*", "", cell)) for cell in cells]
+
+
+def run_cells(path, scope):
+    for number, cell in enumerate(cells_of(path), 1):
+        magic, rest = re.match(r"(?s)\s*(?:%%?(md|sh|run|python)\b)?(.*)", cell).groups()
+        if magic == "sh":
+            # As on Databricks, a failure counts only with -e.
+            strict = rest.lstrip(" ").startswith("-e")
+            subprocess.run(["sh", "-ec" if strict else "-c", rest.lstrip(" ")[2:] if strict else rest], check=strict)
+        elif magic == "run":
+            other = os.path.join(os.path.dirname(path), shlex.split(rest)[0])
+            run_cells(next(filter(os.path.isfile, (other + ".py", other + ".ipynb")), other), scope)
+        elif magic != "md":
+            exec(compiled(rest, "%s, cell %d" % (path, number)), scope)
+
+
+def compiled(cell, name):
+    try:
+        return compile(cell, name, "exec")
+    except SyntaxError:
+        line = lambda found: "%s_sheaf_magic(%r)" % found.groups()
+        return compile(re.sub(r"(?m)^([ \t]*)([%!][A-Za-z./].*)", line, cell), name, "exec")
+
+
+def line_magic(line):
+    if re.match(r"[%!]pip3? install ", line):
+        install([word if not word.startswith("-") else shlex.quote(word) for word in shlex.split(line)[2:]])
+    elif line.startswith("!"):
+        subprocess.run(line[1:], shell=True)
+    elif not re.match(r"%(restart_python|load_ext autoreload|autoreload|matplotlib)\b", line):
+        raise SyntaxError("only Databricks can run " + line)
+
+
+def run_notebook(path):
+    from types import SimpleNamespace as Namespace
+    values = {**named("SHEAF_NAMED_"), **named("SHEAF_PARAM_")}
+
+    def declare(name, defaultValue="", *unused, **also_unused):
+        values.setdefault(name, defaultValue)
+
+    def finish(value=""):
+        print(value)
+        sys.exit(0)
+
+    nothing = lambda *unused: None
+    widgets = Namespace(get=lambda name: values[name], getArgument=values.get, getAll=values.copy, remove=nothing, removeAll=nothing,
+                        text=declare, dropdown=declare, combobox=declare, multiselect=declare)
+    dbutils = Namespace(widgets=widgets, notebook=Namespace(exit=finish), library=Namespace(restartPython=nothing))
+    os.chdir(os.path.dirname(path))
+    sys.path[0], sys.argv = os.getcwd(), [path]
+    module = sys.modules["__main__"] = type(sys)("__main__")
+    vars(module).update(dbutils=dbutils, display=print, _sheaf_magic=line_magic)
+    run_cells(path, vars(module))
+
+

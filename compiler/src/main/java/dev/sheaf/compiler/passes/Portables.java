@@ -1,0 +1,308 @@
+package dev.sheaf.compiler.passes;
+
+import dev.sheaf.model.Address;
+import dev.sheaf.model.Match;
+import dev.sheaf.model.Origin;
+import dev.sheaf.model.Query;
+import dev.sheaf.model.Reference;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.ValuePath;
+import dev.sheaf.model.compile.PlatformUse;
+import dev.sheaf.model.compile.Trees;
+import dev.sheaf.model.kind.Inspector;
+import dev.sheaf.model.portable.Lowerer;
+import dev.sheaf.model.portable.Portable;
+import dev.sheaf.model.portable.PortableJob;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * Lowers the jobs and workstations that go to a platform which lacks these kinds. The results then
+ * take the same passes as resources that a user wrote, and keep the origins of the user's values.
+ */
+final class Portables {
+
+  private Portables() {}
+
+  static Value.Obj lower(Value.Obj written, Run run) {
+    Map<Address, String> moving = new LinkedHashMap<>();
+    for (String kind : Portable.KINDS) {
+      Query.find(written, "resources." + kind + ".*").stream()
+          .filter(at -> at.value() instanceof Value.Obj)
+          .forEach(
+              at -> {
+                String platform = platformOf(at, run);
+                if (!(kind.equals(Portable.JOBS) && platform.equals(PlatformUse.DEFAULT))) {
+                  moving.put(Address.of(at.path()), platform);
+                }
+              });
+    }
+    Value.Obj bundle =
+        Trees.rewriteMaps(
+            Trees.root(written),
+            "resources.jobs.*",
+            (at, job) ->
+                moving.containsKey(Address.of(at.path()))
+                        || run.selection.dialects().keySet().stream().noneMatch(job::has)
+                    ? job
+                    : overlay(
+                        job.without(run.selection.dialects().keySet().toArray(String[]::new)),
+                        block(job, Portable.JOBS, at, PlatformUse.DEFAULT, run)));
+    return moving.isEmpty()
+        ? bundle
+        : lowerAll(
+            rewriteReferences(bundle, path -> settledField(bundle, path, moving.keySet())),
+            moving,
+            run);
+  }
+
+  /** Gives the lowered jobs their code again, after a build. */
+  static Value.Obj carryBuiltCode(Value.Obj bundle, Run run) {
+    run.built = true;
+    Map<String, Map<String, Value>> resources = copyOf(bundle);
+    for (Match kept : Query.find(bundle, Portable.LOWERED + ".jobs.*")) {
+      Match at =
+          new Match(
+              ValuePath.of("resources", Portable.JOBS, kept.path().lastKey()),
+              ((Value.Obj) kept.value()).without(Portable.LOWERED_TO));
+      Lowerer lowerer = lowererOf(platformOf(at, run), run);
+      resources
+          .computeIfAbsent(
+              Trees.text(kept.value(), Portable.LOWERED_TO), unused -> new LinkedHashMap<>())
+          .computeIfPresent(
+              at.path().lastKey(),
+              (key, lowered) ->
+                  lowerer.withCode(
+                      (Value.Obj) lowered,
+                      new PortableJob(new Portable(at, bundle, lowerer.title(), run))));
+    }
+    return bundle.has(Portable.LOWERED) ? with(bundle, "resources", resources) : bundle;
+  }
+
+  private static Value.Obj lowerAll(Value.Obj bundle, Map<Address, String> moving, Run run) {
+    Map<String, Map<String, Value>> resources = copyOf(bundle);
+    Map<String, Map<String, Value>> kept = new LinkedHashMap<>();
+    Map<Address, String> kinds = new HashMap<>();
+    moving.forEach(
+        (address, platform) -> {
+          Value.Obj source =
+              (Value.Obj)
+                  Objects.requireNonNull(
+                      Objects.requireNonNull(resources.get(address.kind())).remove(address.key()));
+          Optional<Lowerer.Lowered> lowered =
+              lowerOne(new Match(address.path(), source), platform, bundle, run);
+          kept.computeIfAbsent(address.kind(), unused -> new LinkedHashMap<>())
+              .put(
+                  address.key(),
+                  lowered
+                      .map(
+                          result ->
+                              source.with(
+                                  Portable.LOWERED_TO,
+                                  new Value.Text(result.kind(), source.origin())))
+                      .orElse(source));
+          lowered.ifPresentOrElse(
+              result -> {
+                resources
+                    .computeIfAbsent(result.kind(), unused -> new LinkedHashMap<>())
+                    .put(address.key(), result.body());
+                kinds.put(address, result.kind());
+              },
+              () -> run.faulty.add(address));
+        });
+    resources.values().removeIf(Map::isEmpty);
+    Value.Obj tree =
+        rewriteReferences(
+            with(bundle, "resources", resources),
+            path ->
+                Optional.ofNullable(kinds.get(Address.of(path)))
+                    .map(
+                        kind ->
+                            new Value.Text(
+                                "${"
+                                    + ValuePath.of("resources", kind).then(path.after(2).steps())
+                                    + "}",
+                                new Origin.Given("lowering"))));
+    return with(tree, Portable.LOWERED, kept);
+  }
+
+  private static Optional<Lowerer.Lowered> lowerOne(
+      Match at, String platform, Value.Obj bundle, Run run) {
+    Lowerer lowerer = lowererOf(platform, run);
+    Portable source = new Portable(at, bundle, lowerer.title(), run);
+    Address address = Address.of(at.path());
+    long errors = run.out().errorCount();
+    run.schema()
+        .check(
+            Value.Obj.empty(bundle.origin())
+                .withAt(List.of("resources", address.kind(), address.key()), at.value()),
+            run.out());
+    Optional<PortableJob> job =
+        Optional.of(source)
+            .filter(unused -> address.kind().equals(Portable.JOBS))
+            .map(PortableJob::new);
+    if (job.isEmpty() && at.value().has("image")) {
+      new Inspector(at, "lower.refused", run.out())
+          .forbid("The image already says what is installed.", "environment");
+    }
+    if (job.isEmpty()) {
+      source.forbid("raw", "A platform's block may have a raw of its own.");
+    }
+    return (job.isEmpty()
+            ? lowerer.workstation(source)
+            : job.filter(read -> !read.tasks().isEmpty()).flatMap(lowerer::job))
+        .map(
+            result -> {
+              Value.Obj body =
+                  overlay(
+                      job.map(read -> lowerer.withCode(result.body(), read)).orElse(result.body()),
+                      block(at.value(), result.kind(), at, platform, run));
+              return new Lowerer.Lowered(
+                  result.kind(),
+                  at.value()
+                      .get("lifecycle")
+                      .map(
+                          lifecycle ->
+                              overlay(
+                                  body,
+                                  Value.Obj.empty(body.origin())
+                                      .with(
+                                          "lifecycle",
+                                          Query.rewrite(
+                                              new Match(at.path(), lifecycle),
+                                              "moved_from",
+                                              from ->
+                                                  Trees.rewritten(
+                                                      from.value(),
+                                                      from.text()
+                                                          .replaceFirst(
+                                                              "^" + address.kind() + "\\.", ""),
+                                                      "the key alone")))))
+                      .orElse(body));
+            })
+        // The checks of the platform's own kind would only repeat what is wrong.
+        .filter(unused -> run.out().errorCount() == errors);
+  }
+
+  /** The resource's block for a platform, checked as a resource of the kind that it becomes. */
+  private static Value block(Value resource, String kind, Match at, String platform, Run run) {
+    List<String> place = List.of("resources", kind, at.path().lastKey());
+    Value.Obj nothing = Value.Obj.empty(resource.origin());
+    return resource
+        .get(platform)
+        .flatMap(block -> run.fit(nothing.withAt(place, block)).get(place.toArray(String[]::new)))
+        .orElse(nothing);
+  }
+
+  /** Maps merge by key, and lists of named items by name. Anything else replaces. */
+  private static Value.Obj overlay(Value.Obj base, Value block) {
+    Value.Obj result = base;
+    for (Map.Entry<String, Value> field : block.fieldsAt().entrySet()) {
+      result =
+          result.with(
+              field.getKey(),
+              base.get(field.getKey())
+                  .map(earlier -> over(earlier, field.getValue()))
+                  .orElse(field.getValue()));
+    }
+    return result;
+  }
+
+  private static Value over(Value earlier, Value later) {
+    if (earlier instanceof Value.Obj map && later instanceof Value.Obj) {
+      return overlay(map, later);
+    }
+    if (!(later instanceof Value.Seq list)
+        || earlier.itemsAt().isEmpty()
+        || !earlier.itemsAt().stream().allMatch(item -> item.has("name"))) {
+      return Trees.over(earlier, later);
+    }
+    Map<Object, Value> byName = new LinkedHashMap<>();
+    Stream.concat(earlier.itemsAt().stream(), list.items().stream())
+        .forEach(
+            item ->
+                byName.merge(
+                    item.textAt("name").<Object>map(name -> name).orElse(item),
+                    item,
+                    Portables::over));
+    return list.withItems(List.copyOf(byName.values()));
+  }
+
+  /**
+   * A field of a portable resource that its lowered form may lack. Its name is left to that form,
+   * which spells it the platform's way.
+   */
+  private static Optional<Value> settledField(
+      Value.Obj bundle, ValuePath path, Set<Address> moving) {
+    return moving.contains(Address.of(path)) && !path.keyAt(3).equals("name")
+        ? path.in(bundle).filter(value -> value.printed().isPresent())
+        : Optional.empty();
+  }
+
+  private static Value.Obj rewriteReferences(
+      Value.Obj bundle, Function<ValuePath, Optional<Value>> replacement) {
+    return Query.rewrite(
+        bundle,
+        "resources",
+        all ->
+            Query.rewriteScalars(
+                all,
+                scalar -> {
+                  Value result = scalar.value();
+                  List<Reference> references = Reference.in(scalar.text());
+                  for (int i = references.size() - 1; i >= 0; i--) {
+                    Reference reference = references.get(i);
+                    Optional<Value> other =
+                        reference.namespace().equals("resources")
+                            ? replacement.apply(reference.path())
+                            : Optional.empty();
+                    if (other.isPresent()) {
+                      String text =
+                          new StringBuilder(Trees.text(result))
+                              .replace(reference.start(), reference.end(), Trees.text(other.get()))
+                              .toString();
+                      result = Trees.rewritten(result, text, reference.toString(), other.get());
+                    }
+                  }
+                  return result;
+                }));
+  }
+
+  private static String platformOf(Match resource, Run run) {
+    Optional<Match> own = resource.get("platform").filter(name -> !name.text().isEmpty());
+    own.ifPresent(name -> Platforms.checkName(name, run));
+    return own.map(Match::text)
+        .filter(run.selection.dialects()::containsKey)
+        .orElse(run.platforms().target());
+  }
+
+  private static Lowerer lowererOf(String platform, Run run) {
+    return Objects.requireNonNull(run.selection.dialects().get(platform)).lowerer();
+  }
+
+  /** Changing a tree copies a map each time, which many resources cannot afford. */
+  private static Map<String, Map<String, Value>> copyOf(Value.Obj bundle) {
+    Map<String, Map<String, Value>> kinds = new LinkedHashMap<>();
+    bundle
+        .fieldsAt("resources")
+        .forEach((kind, all) -> kinds.put(kind, new LinkedHashMap<>(all.fieldsAt())));
+    return kinds;
+  }
+
+  private static Value.Obj with(
+      Value.Obj bundle, String key, Map<String, Map<String, Value>> kinds) {
+    Value resources = bundle.get("resources").orElse(bundle);
+    Map<String, Value> all = new LinkedHashMap<>();
+    kinds.forEach(
+        (kind, byKey) ->
+            all.put(kind, new Value.Obj(byKey, resources.get(kind).orElse(resources).origin())));
+    return bundle.with(key, new Value.Obj(all, resources.origin()));
+  }
+}

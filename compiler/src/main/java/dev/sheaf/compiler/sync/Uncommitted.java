@@ -1,0 +1,52 @@
+package dev.sheaf.compiler.sync;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sheaf.model.compile.Limits;
+import dev.sheaf.model.compile.LocalFiles;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.eclipse.jgit.lib.Constants;
+import org.eclipse.jgit.lib.ObjectId;
+import org.eclipse.jgit.lib.ObjectInserter;
+import org.eclipse.jgit.lib.Repository;
+import org.eclipse.jgit.treewalk.TreeWalk;
+
+/**
+ * Compares files with the commit that is checked out. Unlike {@code git status}, it runs none of
+ * the repository's filters.
+ */
+public final class Uncommitted {
+  private Uncommitted() {}
+
+  /** Those of the files that the commit lacks, or has with other content. */
+  public static List<Path> among(List<Path> candidates, GitDetails git, LocalFiles files) {
+    try (Repository repository = QuietJgit.open(git.workTree());
+        ObjectInserter.Formatter ids = new ObjectInserter.Formatter()) {
+      ObjectId tree = repository.resolve(git.commit() + "^{tree}");
+      List<Path> changed = new ArrayList<>();
+      for (Path file : candidates) {
+        try (TreeWalk entry =
+            TreeWalk.forPath(repository, LocalFiles.relative(git.workTree(), file), tree)) {
+          byte[] content = files.head(file, Limits.FILE_BYTES);
+          byte[] unix = new String(content, UTF_8).replace("\r\n", "\n").getBytes(UTF_8);
+          if (entry == null
+              || (content.length < Limits.FILE_BYTES
+                  && !files.source().isLink(file)
+                  && Stream.of(content, unix)
+                      .noneMatch(
+                          bytes ->
+                              ids.idFor(Constants.OBJ_BLOB, bytes).equals(entry.getObjectId(0))))) {
+            changed.add(file);
+          }
+        }
+      }
+      return changed;
+    } catch (IOException e) {
+      throw files.unreadable(git.workTree().resolve(".git"), e);
+    }
+  }
+}

@@ -1,0 +1,98 @@
+package dev.sheaf.azureml.portable;
+
+import dev.sheaf.azureml.triggers.WindowsZones;
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.compile.Trees;
+import dev.sheaf.model.deploy.Body;
+import dev.sheaf.model.portable.Firings;
+import dev.sheaf.model.portable.Portable;
+import dev.sheaf.model.portable.Timetable;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+
+/** A portable job's trigger, as an Azure schedule has it. */
+final class AzureSchedules {
+  private static final List<Map.Entry<String, Duration>> UNITS =
+      List.of(
+          Map.entry("week", Duration.ofDays(7)),
+          Map.entry("day", Duration.ofDays(1)),
+          Map.entry("hour", Duration.ofHours(1)),
+          Map.entry("minute", Duration.ofMinutes(1)));
+
+  private AzureSchedules() {}
+
+  static void add(Body job, Timetable timetable, Portable source) {
+    Body trigger =
+        Body.from(Value.Obj.empty(timetable.at().value().origin().derive("Azure's spelling")));
+    timetable
+        .period()
+        .ifPresent(
+            period -> {
+              Map.Entry<String, Duration> unit =
+                  UNITS.stream()
+                      .filter(each -> period.toMinutes() % each.getValue().toMinutes() == 0)
+                      .findFirst()
+                      .orElseThrow();
+              trigger
+                  .set("type", "recurrence")
+                  .set("frequency", unit.getKey())
+                  .set("interval", period.dividedBy(unit.getValue()));
+            });
+    timetable
+        .firings()
+        .ifPresent(
+            firings -> {
+              if (!firings.everyMonth()) {
+                source.report(
+                    Diagnostic.error("lower.cron", source.platform() + " cannot run the schedule")
+                        .because("It has no way to choose months, and would fire in all of them.")
+                        .fixBy(
+                            "the nearest that it can run is \""
+                                + Firings.nearest(timetable.at().text(), true).orElseThrow()
+                                + "\""),
+                    timetable.at());
+              } else if (firings.everyDayOfMonth()) {
+                trigger.set("type", "cron").set("expression", firings.cron());
+              } else {
+                // Azure would ignore the day of month in a cron expression.
+                Function<Set<Integer>, List<Value.Num>> numbers =
+                    all ->
+                        all.stream()
+                            .map(number -> new Value.Num(number, timetable.at().value().origin()))
+                            .toList();
+                trigger
+                    .set("type", "recurrence")
+                    .set("frequency", "month")
+                    .set("schedule.month_days", numbers.apply(firings.days()))
+                    .set("schedule.hours", numbers.apply(firings.hours()))
+                    .set("schedule.minutes", numbers.apply(firings.minutes()));
+              }
+            });
+    timetable
+        .zoneAmong(WindowsZones.models(timetable.zone().getId()))
+        .ifPresentOrElse(
+            zone ->
+                trigger.set(
+                    "time_zone",
+                    Trees.rewritten(
+                        timetable.zoneAt().value(),
+                        WindowsZones.of(zone).orElseThrow(),
+                        "the zone's Windows name")),
+            () ->
+                source.refuse(
+                    timetable.zoneAt(),
+                    "use this time zone",
+                    "It takes only Windows zones, and none has these offsets.",
+                    "write a zone such as UTC or Europe/Berlin"));
+    job.set("schedule.trigger", trigger.build());
+    timetable
+        .paused()
+        .ifPresent(
+            flag ->
+                job.set("schedule.is_enabled", new Value.Bool(!Trees.isTrue(flag), flag.origin())));
+  }
+}

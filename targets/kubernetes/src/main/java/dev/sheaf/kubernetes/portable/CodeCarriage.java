@@ -1,0 +1,111 @@
+package dev.sheaf.kubernetes.portable;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sheaf.kubernetes.kinds.FileMaps;
+import dev.sheaf.model.Origin;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.compile.Limits;
+import dev.sheaf.model.compile.Trees;
+import dev.sheaf.model.portable.Code;
+import dev.sheaf.model.portable.Launcher;
+import dev.sheaf.model.portable.Portable;
+import dev.sheaf.model.portable.PortableJob;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/**
+ * Gets a portable job's code to its containers: in a ConfigMap if it is small, and otherwise from
+ * git.
+ */
+final class CodeCarriage {
+  private CodeCarriage() {}
+
+  static Value.Obj add(Value.Obj lowered, PortableJob job) {
+    Code code = job.code();
+    Optional<Code.Git> git = code.declaredGit();
+    if (git.isEmpty() && !code.isLocal()) {
+      return lowered;
+    }
+    Value.Obj result = lowered;
+    if (git.isEmpty()) {
+      Optional<Value.Obj> packed = pack(code.files(), job.source());
+      git =
+          packed.isPresent()
+              ? git
+              : code.bundleGit(
+                  "The code is larger than the "
+                      + Limits.shown(FileMaps.MOST_BYTES)
+                      + " bytes of a ConfigMap, so it comes from git; sync.exclude can make it smaller.");
+      // The block for Kubernetes may have added files, and an earlier build may have left other
+      // wheels.
+      for (String field : List.of("files", "binary_files")) {
+        Map<String, Value> files =
+            new TreeMap<>(packed.map(all -> all.fieldsAt(field)).orElse(Map.of()));
+        files.putAll(job.source().value().fieldsAt("kubernetes", field));
+        result =
+            files.isEmpty()
+                ? result.without(field)
+                : result.with(field, new Value.Obj(files, lowered.origin()));
+      }
+    }
+    if (git.isPresent()) {
+      Value.Obj clone =
+          Trees.fill(
+              (Value.Obj) result.get("git").orElse(Value.Obj.empty(lowered.origin())),
+              git.get().url(),
+              "repository");
+      result =
+          result.with(
+              "git",
+              git.get()
+                  .revision()
+                  .or(git.get()::branch)
+                  .map(revision -> Trees.fill(clone, revision, "revision"))
+                  .orElse(clone));
+    }
+    Value folder =
+        Launcher.literal(
+            new Value.Text(
+                git.map(found -> FileMaps.CLONE + found.folder()).orElse(FileMaps.FOLDER),
+                new Origin.Given("the place of the code")));
+    return Trees.rewriteMaps(
+        Trees.root(result),
+        job.isGraph() ? "tasks.*.env" : "env",
+        (at, env) -> env.with(Launcher.CODE, folder));
+  }
+
+  /** Empty if they are too large. */
+  private static Optional<Value.Obj> pack(SortedMap<String, Path> files, Portable job) {
+    Map<String, Value> texts = new TreeMap<>();
+    Map<String, Value> binaries = new TreeMap<>();
+    int room = FileMaps.MOST_BYTES;
+    for (Map.Entry<String, Path> file : files.entrySet()) {
+      byte[] content = job.run().files().head(file.getValue(), room + 1);
+      // Each file's path also stands in the manifests, twice.
+      room -= content.length + 2 * file.getKey().length() + 32;
+      if (room < 0) {
+        return Optional.empty();
+      }
+      String text = new String(content, UTF_8);
+      boolean binary = !Arrays.equals(text.getBytes(UTF_8), content) || text.contains("\0");
+      (binary ? binaries : texts)
+          .put(
+              file.getKey(),
+              Trees.given(
+                  binary ? Base64.getEncoder().encodeToString(content) : text,
+                  job.run().files().fromRoot(file.getValue())));
+    }
+    Origin origin = job.value().origin();
+    return Optional.of(
+        Value.Obj.empty(origin)
+            .with("files", new Value.Obj(texts, origin))
+            .with("binary_files", new Value.Obj(binaries, origin)));
+  }
+}

@@ -1,0 +1,138 @@
+package dev.sheaf.kubernetes.portable;
+
+import dev.sheaf.kubernetes.kinds.Zones;
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Match;
+import dev.sheaf.model.compile.Trees;
+import dev.sheaf.model.deploy.Body;
+import dev.sheaf.model.portable.Firings;
+import dev.sheaf.model.portable.Portable;
+import dev.sheaf.model.portable.PortableJob;
+import dev.sheaf.model.portable.Timetable;
+import java.time.ZoneId;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A portable job's trigger and concurrency, as a CronJob or a CronWorkflow has them. */
+final class CronSchedules {
+  /**
+   * The periods, in minutes, that cron can keep. Any other would start afresh each hour, day or
+   * month.
+   */
+  private static final List<Integer> PERIODS =
+      List.of(1, 2, 3, 4, 5, 6, 10, 12, 15, 20, 30, 60, 120, 180, 240, 360, 480, 720, 1440, 10_080);
+
+  private CronSchedules() {}
+
+  static void add(Body body, Timetable timetable, Portable job) {
+    timetable
+        .firings()
+        .map(Firings::cron)
+        .or(() -> periodic(timetable, job))
+        .ifPresent(
+            cron ->
+                body.set(
+                    "schedule", Trees.rewritten(timetable.at().value(), cron, "cron's spelling")));
+    timetable
+        .zoneAmong(
+            Stream.concat(
+                    Stream.of(timetable.zone().getId(), "UTC"),
+                    ZoneId.getAvailableZoneIds().stream()
+                        .sorted(
+                            Comparator.comparing((String id) -> !id.startsWith("Etc/"))
+                                .thenComparing(id -> id)))
+                .filter(Zones::isIana))
+        .ifPresentOrElse(
+            zone ->
+                body.set(
+                    "time_zone",
+                    Trees.rewritten(timetable.zoneAt().value(), zone, "the zone's IANA name")),
+            () ->
+                job.refuse(
+                    timetable.zoneAt(),
+                    "use this time zone",
+                    "It takes only IANA zones, and none has these offsets.",
+                    "write a zone such as UTC or Europe/Berlin"));
+    timetable.paused().ifPresent(flag -> body.set("suspend", flag));
+  }
+
+  static void limitRuns(Body body, PortableJob job) {
+    Portable source = job.source();
+    Optional<Match> trigger =
+        job.timetable().filter(timetable -> timetable.isActive(source.bundle())).map(Timetable::at);
+    job.checkQueueing();
+    body.set("concurrency_policy", job.mostRuns() == 1 ? "Forbid" : "Allow");
+    if (job.mostRuns() > 1) {
+      source
+          .get("max_concurrent_runs")
+          .ifPresentOrElse(
+              most ->
+                  source.refuse(
+                      most,
+                      "limit a job to " + most.text() + " runs",
+                      "It allows one at a time, or any number.",
+                      "write 1, or remove it and add kubernetes: {concurrency_policy: Allow}"),
+              () ->
+                  trigger.ifPresent(
+                      at ->
+                          source.warn(
+                              at,
+                              "any number of runs may overlap on Kubernetes, and not only "
+                                  + job.mostRuns(),
+                              "It allows one at a time, or any number.")));
+    } else if (job.timetable().isPresent()
+        && !source.value().has("kubernetes", "concurrency_policy")) {
+      String why =
+          "While a run is under way, concurrencyPolicy: Forbid skips those that fall due, or keeps only the last.";
+      source
+          .get("queue.enabled")
+          .filter(flag -> Trees.isTrue(flag.value()))
+          .ifPresentOrElse(
+              flag ->
+                  source.refuse(
+                      flag,
+                      "queue scheduled runs",
+                      why,
+                      "remove queue, or accept that with kubernetes: {concurrency_policy: Forbid}"),
+              () ->
+                  trigger.ifPresent(
+                      at ->
+                          source.report(
+                              Diagnostic.warning(
+                                      "lower.dropped",
+                                      "scheduled runs are not queued on Kubernetes")
+                                  .because(why)
+                                  .fixBy(
+                                      "accept that with kubernetes: {concurrency_policy: Forbid} on the job"),
+                              at)));
+    }
+  }
+
+  private static Optional<String> periodic(Timetable timetable, Portable job) {
+    long minutes = timetable.period().orElseThrow().toMinutes();
+    int nearest =
+        PERIODS.stream()
+            .min(Comparator.comparing(period -> Math.abs(period - minutes)))
+            .orElseThrow();
+    if (nearest != minutes) {
+      job.report(
+          Diagnostic.error("lower.cron", job.platform() + " cannot keep this period")
+              .because("Cron counts afresh each hour, day and month, so the gaps would be uneven.")
+              .fixBy(
+                  "the nearest that it can keep is "
+                      + (nearest < 60
+                          ? nearest + " MINUTES"
+                          : nearest < 1440 ? nearest / 60 + " HOURS" : nearest / 1440 + " DAYS")),
+          timetable.at());
+      return Optional.empty();
+    }
+    return Optional.of(
+        nearest < 60
+            ? "*/" + nearest + " * * * *"
+            : nearest < 1440
+                ? "0 */" + nearest / 60 + " * * *"
+                : nearest == 1440 ? "0 0 * * *" : "0 0 * * 1");
+  }
+}

@@ -1,0 +1,152 @@
+package dev.sheaf.kubernetes.portable;
+
+import dev.sheaf.kubernetes.kinds.Jobs;
+import dev.sheaf.kubernetes.kinds.Notebooks;
+import dev.sheaf.kubernetes.kinds.Workflows;
+import dev.sheaf.model.Match;
+import dev.sheaf.model.Origin;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.compile.Trees;
+import dev.sheaf.model.deploy.Body;
+import dev.sheaf.model.kind.Names;
+import dev.sheaf.model.portable.Images;
+import dev.sheaf.model.portable.Launcher;
+import dev.sheaf.model.portable.Lowerer;
+import dev.sheaf.model.portable.Portable;
+import dev.sheaf.model.portable.PortableJob;
+import dev.sheaf.model.portable.PortableTask;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** One task becomes a CronJob, a graph an Argo workflow, and a workstation a notebook. */
+public final class KubernetesLowerer implements Lowerer {
+  @Override
+  public String title() {
+    return "Kubernetes";
+  }
+
+  @Override
+  public Optional<Lowered> job(PortableJob job) {
+    Portable source = job.source();
+    Body body = job.isGraph() ? workflow(job) : container(job.tasks().get(0), job);
+    body.set("name", source.label(52));
+    source
+        .get("description")
+        .ifPresent(text -> body.put("annotations", "description", text.value()));
+    job.labels().forEach((key, value) -> body.put("labels", key, value));
+    (job.isGraph() ? job.timeout() : job.tasks().get(0).overallTimeout())
+        .ifPresent(seconds -> body.set("timeout_seconds", seconds));
+    job.timetable().ifPresent(timetable -> CronSchedules.add(body, timetable, source));
+    CronSchedules.limitRuns(body, job);
+    return Optional.of(
+        new Lowered(
+            job.isGraph() ? Workflows.KIND : Jobs.KIND,
+            body.build().withOrigin(source.value().origin())));
+  }
+
+  @Override
+  public Value.Obj withCode(Value.Obj lowered, PortableJob job) {
+    return CodeCarriage.add(lowered, job);
+  }
+
+  @Override
+  public Optional<Lowered> workstation(Portable workstation) {
+    workstation.ignore(
+        "idle_minutes",
+        "Kubeflow has one idle limit for the whole cluster, which its administrator sets.");
+    workstation.ignore("ssh_public_key", "A notebook has no SSH server.");
+    Body body =
+        Body.from(workstation.value())
+            .set("name", workstation.label(40))
+            .copy("tool", "tool")
+            .copy("accelerator", "accelerator")
+            .copy("cpu", "cpu")
+            .copy("memory", "memory")
+            .copy("data_volumes", "volumes")
+            .copy("creator", "owner");
+    Images.ofWorkstation(workstation).ifPresent(image -> body.set("image", image));
+    return Optional.of(new Lowered(Notebooks.KIND, body.build()));
+  }
+
+  private static Body container(PortableTask task, PortableJob job) {
+    Origin origin = task.source().value().origin();
+    Value own = job.source().value();
+    Body container =
+        Body.from(task.source().value())
+            .set("image", task.image(!job.isGraph() && own.has("kubernetes", "image")))
+            .set(
+                "command",
+                Launcher.WORDS.stream().map(word -> new Value.Text(word, origin)).toList())
+            .set("env", task.variables(task.plainRetries().isPresent()))
+            .set("run_id_variable", "SHEAF_RUN_ID")
+            .copy("accelerator", "compute.hardware_accelerator");
+    task.plainRetries().ifPresent(retries -> container.set("retries", retries));
+    return container;
+  }
+
+  private static Body workflow(PortableJob job) {
+    Map<String, String> names = job.taskNames(key -> Names.label(key, 100), "-");
+    Body workflow = Body.from(job.source().value());
+    for (PortableTask task : job.tasks()) {
+      Body container = container(task, job);
+      task.plainTimeout().ifPresent(seconds -> container.set("timeout_seconds", seconds));
+      task.source()
+          .get("run_if")
+          .or(() -> task.source().get("depends_on"))
+          .filter(unused -> !task.dependsOn().isEmpty())
+          .ifPresent(
+              written ->
+                  container.set(
+                      "depends",
+                      Trees.rewritten(
+                          written.value(),
+                          condition(task, written, job, names),
+                          "Argo's spelling")));
+      workflow.put("tasks", Objects.requireNonNull(names.get(task.key())), container.build());
+    }
+    return workflow;
+  }
+
+  /**
+   * To Databricks, a task that was left out because an earlier one failed has failed too. Argo
+   * calls that Omitted.
+   */
+  private static String condition(
+      PortableTask task, Match written, PortableJob job, Map<String, String> names) {
+    job.tasks().stream()
+        .filter(
+            earlier ->
+                task.dependsOn().contains(earlier.key())
+                    && earlier.runIf().matches("ALL_FAILED|AT_LEAST_ONE_FAILED"))
+        .forEach(
+            handler ->
+                task.source()
+                    .refuse(
+                        written,
+                        "wait for " + handler.key() + ", which runs only after a failure",
+                        "Argo does not tell a task that was not needed from one whose predecessor failed.",
+                        "depend on the earlier tasks instead, or do both in one task"));
+    String succeeded = "%1$s.Succeeded";
+    String failed = "(%1$s.Failed || %1$s.Errored || %1$s.Omitted)";
+    String each =
+        switch (task.runIf()) {
+          case "ALL_SUCCESS", "NONE_FAILED", "AT_LEAST_ONE_SUCCESS" -> succeeded;
+          case "ALL_FAILED", "AT_LEAST_ONE_FAILED" -> failed;
+          case "ALL_DONE" -> "(" + succeeded + " || " + failed.substring(1);
+          default -> {
+            task.source()
+                .refuse(
+                    written,
+                    "honour this run_if",
+                    "",
+                    "use ALL_SUCCESS, ALL_DONE, NONE_FAILED, ALL_FAILED, AT_LEAST_ONE_SUCCESS or AT_LEAST_ONE_FAILED");
+            yield succeeded;
+          }
+        };
+    return task.dependsOn().stream()
+        .map(key -> each.formatted(names.getOrDefault(key, key)))
+        .collect(Collectors.joining(task.runIf().startsWith("AT_LEAST_ONE") ? " || " : " && "));
+  }
+}
