@@ -42,4 +42,13 @@ public final class UserNames {
         .replaceAll("[^a-z0-9]+", "-")
         .replaceAll("^-|-$", "");
   }
+
+  /** A name prefix for a DNS label: {@code [dev jane] } becomes {@code dev-jane-}. */
+  public static String hyphenatedPrefix(String prefix) {
+    String label = hyphenated(prefix);
+    return label
+        + (label.isEmpty() || Character.isLetterOrDigit(prefix.charAt(prefix.length() - 1))
+            ? ""
+            : "-");
+  }
 }

@@ -1,5 +1,7 @@
 package dev.sheaf.model.kind;
 
+import dev.sheaf.model.Address;
+import dev.sheaf.model.Diagnostic;
 import dev.sheaf.model.Origin;
 import dev.sheaf.model.Sha256;
 import dev.sheaf.model.Value;
@@ -31,6 +33,22 @@ public final class Names {
                       .keyLocation()
                       .<Origin>map(span -> new Origin.Written(span, span, false))
                       .orElseGet(() -> new Origin.Given("the key " + at.path().lastKey()));
+              at.get("lifecycle", "moved_from")
+                  .filter(unused -> !Trees.isSet(resource, "name"))
+                  .ifPresent(
+                      from ->
+                          run.report(
+                              Diagnostic.warning(
+                                      "lifecycle.moved-from",
+                                      "the new key also gives "
+                                          + Address.of(at.path())
+                                          + " a new name")
+                                  .because("Another name is another object.")
+                                  .fixBy(
+                                      "to keep the object, add name: "
+                                          + spelling.apply(
+                                              from.text().replaceFirst("^" + kind + "\\.", "")))
+                                  .at(from)));
               return Trees.fill(
                   resource,
                   new Value.Text(spelling.apply(at.path().lastKey()), key.derive("its key")),

@@ -58,6 +58,9 @@ class ManifestTest {
       kubeflow_notebooks | data_volumes: [{name: thing-volume}] | is used twice
       kubeflow_notebooks | labels: {owner: jane@example.com} | belongs in an annotation
       kubeflow_notebooks | tool: rstudio | told its namespace
+      kubeflow_notebooks | node_selector: {a b: c} | cannot be a key of node_selector
+      kubeflow_notebooks | service_account: Bad Name | lower-case letters
+      kubeflow_notebooks | tolerations: [{operator: Exists, value: a}] | matches any value
       kubernetes_volumes | size: 1TB | did you mean 1Ti?
       kubernetes_jobs | command: [a] | image is not set
       kubernetes_jobs | image: a, schedule: '0 0 3 * * ?' | no seconds
@@ -143,5 +146,40 @@ class ManifestTest {
         .contains("runs no code", "ended as Complete");
     assertThat(checkout.sheaf("destroy", "--auto-approve", "--sandbox").ok().out())
         .contains("kept: the claim dev-jane");
+  }
+
+  @Test
+  void developmentModePrefixesEveryClaimThatTheBundleMakes() {
+    assertThat(
+            bundle(
+                    "kubeflow_notebooks: {a: {workspace_volume: {name: home}}, b: {data_volumes: [{existing: home}, {existing: theirs}]}}",
+                    "targets: {dev: {mode: development}}\n")
+                .sheaf("compile")
+                .ok()
+                .json()
+                .findValuesAsText("claimName"))
+        .containsExactly(
+            "dev-jane-doe-home", "dev-jane-doe-home", "theirs", "dev-jane-doe-b-volume");
+  }
+
+  @Test
+  void aMoveThatWouldChangeTheNameSaysHowToKeepIt() {
+    assertThat(
+            bundle("kubernetes_volumes: {later: {lifecycle: {moved_from: my_data}}}", "")
+                .sheaf("validate")
+                .ok()
+                .err())
+        .contains("add name: my-data");
+  }
+
+  @Test
+  void aSecretThatIsEscapedForAContainerIsNotSaved() {
+    Checkout checkout =
+        bundle(
+            "kubernetes_jobs: {a: {image: a, env: {A: '${var.a}'}}}\njobs: {b: {tasks: [{task_key: a, spark_python_task: {python_file: /a.py, parameters: ['${var.a}']}}]}}",
+            "variables: {a: {sensitive: true}}\n");
+    checkout.env().put("BUNDLE_VAR_a", "hush $(A) hush");
+    assertThat(checkout.settleInSandbox().all() + checkout.read(".sheaf/sandbox/kubernetes.jsonl"))
+        .doesNotContain("hush");
   }
 }

@@ -11,6 +11,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class NotebookTest extends BundleTest<KubeCluster> {
   private static final String CLAIMS = "persistentvolumeclaims";
@@ -196,5 +197,72 @@ class NotebookTest extends BundleTest<KubeCluster> {
     assertThat(notebook.at("/metadata/annotations/note").asText().codePoints().toArray())
         .containsExactly('a', ':', ' ', 0x85, 0x7f, 0x2028, ' ', 0x1F30A, ' ', '#');
     assertThat(notebook.findValue("value").asText()).isEqualTo("$$(HOME) $$$");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "lab: {name: other, workspace_volume: {name: home}}",
+        "other: {workspace_volume: {existing: home}}"
+      })
+  void aClaimThatTheBundleStillWantsIsNotDeletedWithItsOldNotebook(String later) {
+    resources(
+            "kubeflow_notebooks: {lab: {workspace_volume: {name: home, delete_with_notebook: true}}}")
+        .settle();
+    resources("kubeflow_notebooks: {" + later + "}");
+    assertThat(
+            writesOf(
+                () ->
+                    assertThat(checkout.sheaf("deploy", "--auto-approve").failed().err())
+                        .contains("the claim home would be deleted")))
+        .isEmpty();
+    resources("kubeflow_notebooks: {lab: {workspace_volume: {name: home}}}");
+    assertThat(writesOf(() -> checkout.sheaf("destroy", "--auto-approve").failed())).isEmpty();
+    checkout.settle();
+    resources("kubeflow_notebooks: {" + later + "}").settle();
+    assertThat(platform.objects(CLAIMS)).containsOnlyKeys("home");
+  }
+
+  @Test
+  void aVolumeThatIsStillMountedIsNotDeleted() {
+    resources(
+            "kubernetes_volumes: {data: {}}\nkubeflow_notebooks: {lab: {workspace_volume: {existing: data}}}")
+        .settle();
+    assertThat(checkout.edit("kubernetes_volumes: {data: {}}", "").sheaf("plan").failed().err())
+        .contains("the claim data would be deleted", "Notebook lab");
+  }
+
+  @Test
+  void aNotebooksOwnClaimCanBecomeAnExistingOne() {
+    resources("kubeflow_notebooks: {lab: {}}").settle();
+    resources("kubeflow_notebooks: {lab: {workspace_volume: {existing: lab-volume}}}").settle();
+    resources("kubeflow_notebooks: {lab: {}}").settle();
+    assertThat(platform.objects(CLAIMS)).containsOnlyKeys("lab-volume");
+  }
+
+  @Test
+  void whatAnAdoptedPodHasBeyondTheBundleIsAChange() {
+    resources("kubeflow_notebooks: {lab: {gpus: 8}}\nkubernetes_jobs: {fit: {image: a, gpus: 8}}")
+        .settle();
+    platform.loseState();
+    assertThat(checkout.edit("gpus: 8", "").settle().out())
+        .contains("ends its kernels", "2 to change");
+    assertThat(platform.contents().toString()).doesNotContain("nvidia");
+  }
+
+  @Test
+  void aJobsFilesAreNeverTakenFromAnother() {
+    platform.call(
+        "POST",
+        "configmaps",
+        "{'metadata': {'name': 'fit-files', 'labels': {'sheaf_parent': 'Cron.other', 'sheaf_parent_owner': 'a'}}, 'data': {'a': 'theirs'}}");
+    assertThat(
+            resources("kubernetes_jobs: {fit: {image: a, files: {a: mine}}}")
+                .sheaf("deploy")
+                .failed()
+                .err())
+        .contains("someone else has a ConfigMap");
+    checkout.sheaf("destroy", "--auto-approve").ok();
+    assertThat(platform.objects("configmaps").toString()).contains("theirs");
   }
 }

@@ -265,4 +265,17 @@ class RunaiTest extends BundleTest<RunaiCloud> {
         .contains("ended as Completed");
     checkout.sheaf("destroy", "--auto-approve", "--sandbox").ok();
   }
+
+  @Test
+  void afterALostStateThePlanSaysThatASecretIsNotSent() {
+    resources("runai_credentials: {hub: {type: password, user: a, password: '${var.token}'}}")
+        .settle();
+    assertThat(
+            new Checkout(scratch.resolve("clean"), platform)
+                .copy(checkout.directory())
+                .sheaf("plan")
+                .ok()
+                .out())
+        .contains("not sent: spec.user, spec.password");
+  }
 }

@@ -71,13 +71,8 @@ final class Presets {
       case AS_WRITTEN -> prefix + name;
       case LAST_SEGMENT ->
           new StringBuilder(name).insert(name.lastIndexOf('/') + 1, prefix).toString();
-      case HYPHENATED -> {
-        String label = UserNames.hyphenated(prefix);
-        boolean joined = Character.isLetterOrDigit(prefix.charAt(prefix.length() - 1));
-        yield Reference.in(prefix).isEmpty()
-            ? label + (joined || label.isEmpty() ? "" : "-") + name
-            : prefix + name;
-      }
+      case HYPHENATED ->
+          (Reference.in(prefix).isEmpty() ? UserNames.hyphenatedPrefix(prefix) : prefix) + name;
       case PLAIN -> {
         String trimmed = prefix.replace("[", "").strip();
         yield Reference.in(prefix).isEmpty()

@@ -9,6 +9,9 @@ import dev.sheaf.model.Match;
 import dev.sheaf.model.Platform;
 import dev.sheaf.model.Query;
 import dev.sheaf.model.Value;
+import dev.sheaf.model.compile.Trees;
+import dev.sheaf.model.compile.User;
+import dev.sheaf.model.compile.UserNames;
 import dev.sheaf.model.deploy.CompiledBundle;
 import dev.sheaf.model.deploy.Resource;
 import dev.sheaf.model.deploy.Service;
@@ -56,6 +59,16 @@ public final class Manifests {
                                   + " lacks a value that is secret, or known only in a deploy")
                           .fixBy("Do not apply it as it is. Take secrets from env_from_secrets.")
                           .at(scalar)));
+    }
+    if (text.indexOf(UserNames.domainFriendlyName(User.PLACEHOLDER)) >= 0
+        && Trees.text(bundle.tree(), "workspace", "current_user", "userName")
+            .equals(User.PLACEHOLDER.userName())) {
+      out.add(
+          Diagnostic.warning(
+                  "compile.incomplete",
+                  "the manifests are named after a placeholder, and not after you")
+              .fixBy(
+                  "Set SHEAF_USER to your name on the cluster, or choose a target that is not in development mode."));
     }
     return text.toString();
   }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.deployer.diff.Adoption;
 import dev.sheaf.deployer.diff.Change;
 import dev.sheaf.deployer.diff.Comparison;
+import dev.sheaf.deployer.diff.Differ;
 import dev.sheaf.deployer.diff.Seals;
 import dev.sheaf.deployer.state.Entry;
 import dev.sheaf.deployer.state.State;
@@ -12,9 +13,11 @@ import dev.sheaf.model.Json;
 import dev.sheaf.model.deploy.Definitions;
 import dev.sheaf.model.deploy.FieldPath;
 import dev.sheaf.model.deploy.Resource;
+import dev.sheaf.model.deploy.Trait;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Decides the step for one resource of the bundle. It makes no calls. */
@@ -88,6 +91,26 @@ public final class Judge {
     return entry.holding(
         new Adoption(subject.rules()).presumeSent(entry.readBack(), wanted(), seal(hint)),
         entry.readBack());
+  }
+
+  /** Says which fields of an adopted object can be neither read nor sent again. */
+  List<String> presumptions() {
+    String fields =
+        new Differ(subject.rules())
+            .leaves(FieldPath.ROOT, wanted()).keySet().stream()
+                .filter(
+                    leaf ->
+                        subject.rules().has(Trait.WRITE_ONLY, leaf)
+                            && subject.rules().has(Trait.REPLACES, leaf))
+                .limit(5)
+                .map(FieldPath::toString)
+                .collect(Collectors.joining(", "));
+    return fields.isEmpty()
+        ? List.of()
+        : List.of(
+            "not sent: "
+                + fields
+                + " cannot be read, and is taken to be as in the bundle; if it has changed, delete the object and deploy again");
   }
 
   /** The step for an object that does not exist. It may once have. */

@@ -1,5 +1,6 @@
 package dev.sheaf.deployer.plan;
 
+import dev.sheaf.model.Address;
 import dev.sheaf.model.Diagnostic;
 import dev.sheaf.model.Json;
 import dev.sheaf.model.deploy.CompiledBundle;
@@ -14,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** Asks each platform what would make a set of writes fail. */
 public final class Preflight {
@@ -48,6 +50,10 @@ public final class Preflight {
 
   public static List<Diagnostic> of(Plan plan, Destination destination) {
     Map<String, List<Write>> writes = new TreeMap<>();
+    // In a destroy, the bundle still has what is deleted.
+    Map<Address, Resource> declared =
+        destination.bundle().resources().stream()
+            .collect(Collectors.toMap(Resource::address, resource -> resource));
     for (Step step : plan.steps()) {
       Write.Verb verb = VERBS.get(step.action());
       boolean onlyInState =
@@ -66,7 +72,7 @@ public final class Preflight {
                     verb,
                     step.wanted(),
                     step.live(),
-                    step.resource()));
+                    step.resource().or(() -> Optional.ofNullable(declared.get(step.address())))));
       }
     }
     return ask(writes, destination.connections());

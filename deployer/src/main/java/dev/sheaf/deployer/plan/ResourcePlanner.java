@@ -97,6 +97,10 @@ final class ResourcePlanner {
       refuseIfTaken(subject, resource, entry, live);
       step =
           converge(judge, resource, entry, live)
+              .remarking(
+                  candidate == null || !candidate.hint().isEmpty()
+                      ? List.of()
+                      : judge.presumptions())
               .remarking(provenance(address, Optional.ofNullable(candidate)));
       if (step.action().givesNewId() && subject.needsFreeName() && payload.named(subject.rules())) {
         names.check(subject, resource, survey.finder.namesakes(subject, payload.json()));

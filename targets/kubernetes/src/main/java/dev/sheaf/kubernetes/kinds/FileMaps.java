@@ -69,7 +69,7 @@ public final class FileMaps {
         : Optional.of(
             Body.from(job)
                 .set("name", VOLUME)
-                .text("configMap.name", "name", name -> name + "-files")
+                .text("configMap.name", "name", name -> name + suffix(job))
                 .set("configMap.items", items)
                 .build());
   }
@@ -77,11 +77,16 @@ public final class FileMaps {
   static Optional<Value.Obj> configMap(Value.Obj job, Value.Obj bundle) {
     Body map =
         KubernetesKind.manifest(Type.CONFIG_MAP, job, bundle)
-            .text("metadata.name", "name", name -> name + "-files");
+            .text("metadata.name", "name", name -> name + suffix(job));
     SECTIONS.forEach(
         (field, section) ->
             job.fieldsAt(field).forEach((path, content) -> map.put(section, keyOf(path), content)));
     return volume(job).map(unused -> map.build());
+  }
+
+  /** A job and a workflow may share a name. */
+  private static String suffix(Value job) {
+    return job.has("tasks") ? ".workflow-files" : "-files";
   }
 
   /** A key has no slash, and few other signs. */

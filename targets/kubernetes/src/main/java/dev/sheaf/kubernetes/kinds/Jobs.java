@@ -14,6 +14,7 @@ import dev.sheaf.model.kind.Inspector;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * A container that runs to its end. It is a CronJob even with no schedule, since making a Job would
@@ -26,7 +27,31 @@ public final class Jobs extends Scheduled {
   private static final String NEVER = "0 0 31 2 *";
 
   private static final DeployRules RULES =
-      commonRules().fields(Trait.FILLED, "**.serviceAccount", "**.defaultMode").build();
+      commonRules()
+          .fields(Trait.FILLED, "**.serviceAccount", "**.defaultMode")
+          .fields(
+              Trait.NEVER_FILLED,
+              Stream.of(
+                      "command",
+                      "args",
+                      "workingDir",
+                      "env",
+                      "envFrom",
+                      "resources",
+                      "limits",
+                      "limits.*",
+                      "requests",
+                      "requests.*",
+                      "volumes",
+                      "volumeMounts",
+                      "initContainers",
+                      "affinity",
+                      "nodeSelector",
+                      "tolerations",
+                      "activeDeadlineSeconds")
+                  .map(field -> "spec.**." + field)
+                  .toArray(String[]::new))
+          .build();
 
   public Jobs() {
     super(KIND, Type.CRON_JOB);

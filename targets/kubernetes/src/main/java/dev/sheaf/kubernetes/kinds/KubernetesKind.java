@@ -29,6 +29,12 @@ import java.util.Locale;
 
 /** A kind whose payload is one manifest, with its name and its {@link Companions} beside it. */
 public abstract class KubernetesKind implements NativeKind<Cluster> {
+  /**
+   * The server adds nothing to a custom resource, so all that an adopted one has was put there by
+   * someone.
+   */
+  static final String WHOLE_SPEC = "spec.**.*";
+
   private final String kind;
   private final Type type;
   private final int longestName;

@@ -3,13 +3,17 @@ package dev.sheaf.kubernetes.kinds;
 import dev.sheaf.kubernetes.api.Type;
 import dev.sheaf.kubernetes.online.Companions;
 import dev.sheaf.model.Match;
+import dev.sheaf.model.Query;
 import dev.sheaf.model.Value;
 import dev.sheaf.model.compile.Compilation;
 import dev.sheaf.model.compile.Trees;
+import dev.sheaf.model.compile.UserNames;
 import dev.sheaf.model.deploy.Body;
 import dev.sheaf.model.kind.Inspector;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A notebook's volumes, with the form's names and defaults. */
@@ -19,10 +23,7 @@ final class NotebookVolumes {
 
   private NotebookVolumes() {}
 
-  /**
-   * Gives each volume its claim's name and its mount path. The notebook's name has its prefix by
-   * now.
-   */
+  /** Gives each volume its claim's name and its mount path. */
   static Value.Obj complete(Value.Obj bundle, Compilation run) {
     return Trees.rewriteMaps(
         Trees.root(bundle),
@@ -54,6 +55,39 @@ final class NotebookVolumes {
                     "mount_path");
               });
         });
+  }
+
+  /** Gives the notebooks' claims the name prefix, wherever they are declared or mounted. */
+  static Value.Obj prefix(Value.Obj bundle, Compilation run) {
+    String prefix = UserNames.hyphenatedPrefix(Trees.text(bundle, "presets", "name_prefix"));
+    if (prefix.isEmpty()) {
+      return bundle;
+    }
+    List<String> declared =
+        Stream.of(WORKSPACE, "data_volumes[*]")
+            .map(volume -> "resources." + Notebooks.KIND + ".*." + volume + ".name")
+            .toList();
+    Set<String> names =
+        declared.stream()
+            .flatMap(pattern -> Query.find(bundle, pattern).stream())
+            .map(Match::text)
+            .collect(Collectors.toSet());
+    Value.Obj tree = bundle;
+    for (String pattern :
+        Stream.concat(
+                declared.stream(),
+                Claims.MOUNTS.stream().map(mount -> "resources.*.*." + mount + ".existing"))
+            .toList()) {
+      tree =
+          Query.rewrite(
+              tree,
+              pattern,
+              name ->
+                  names.contains(name.text())
+                      ? Trees.rewritten(name.value(), prefix + name.text(), "presets.name_prefix")
+                      : name.value());
+    }
+    return tree;
   }
 
   /** Checks the volumes, and gives them. */
@@ -101,7 +135,7 @@ final class NotebookVolumes {
   }
 
   private static Value.Obj named(Value.Obj volume, Value notebookName, String suffix) {
-    return volume.has("existing")
+    return Trees.isSet(volume, "existing")
         ? volume
         : Trees.fill(
             volume,

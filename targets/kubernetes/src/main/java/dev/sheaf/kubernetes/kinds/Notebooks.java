@@ -29,6 +29,7 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Kubeflow notebook servers, as the dashboard's form would make them. */
 public final class Notebooks extends KubernetesKind {
@@ -51,6 +52,7 @@ public final class Notebooks extends KubernetesKind {
       commonRules()
           .updateInterrupts("if it is running, this restarts it and ends its kernels")
           .fields(Trait.INTERRUPTS, "spec")
+          .fields(Trait.NEVER_FILLED, WHOLE_SPEC)
           .deleteLoses(
               sent -> claims(sent, true, "the data on ", ", which is set to delete_with_notebook"))
           .deleteKeeps(sent -> claims(sent, false, "", ", with its data"))
@@ -78,7 +80,13 @@ public final class Notebooks extends KubernetesKind {
 
   @Override
   public List<Pass> passes(Stage stage) {
-    return stage == Stage.TRANSLATED ? List.of(NotebookVolumes::complete) : super.passes(stage);
+    return switch (stage) {
+      case MERGED ->
+          Stream.concat(super.passes(stage).stream(), Stream.<Pass>of(NotebookVolumes::complete))
+              .toList();
+      case DEFAULTED -> List.of(NotebookVolumes::prefix);
+      default -> List.of();
+    };
   }
 
   @Override

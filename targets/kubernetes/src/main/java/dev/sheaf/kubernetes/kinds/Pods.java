@@ -4,6 +4,7 @@ import dev.sheaf.model.Match;
 import dev.sheaf.model.Value;
 import dev.sheaf.model.compile.Trees;
 import dev.sheaf.model.container.Accelerator;
+import dev.sheaf.model.container.Labels;
 import dev.sheaf.model.container.Mounts;
 import dev.sheaf.model.container.Quantity;
 import dev.sheaf.model.container.RunVariables;
@@ -25,6 +26,7 @@ record Pods(Value.Obj source, Value.Obj bundle) {
   private static final String SHARED_MEMORY = "/dev/shm";
   private static final String NVIDIA = "nvidia.com/gpu";
   private static final Pattern VARIABLE = Pattern.compile("[A-Za-z_.-][\\w.-]*");
+  private static final Pattern OBJECT = Pattern.compile("[a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?");
   private static final Pattern WORD = Pattern.compile("\\S+");
 
   /**
@@ -41,6 +43,20 @@ record Pods(Value.Obj source, Value.Obj bundle) {
     Quantity.checkLimit(pod, "cpu", "cpu_limit");
     Quantity.checkLimit(pod, "memory", "memory_limit");
     pod.range("gpus", 0, 1024);
+    pod.form("gpu_vendor", Labels.KEY, "write a resource such as amd.com/gpu");
+    pod.keys("node_selector", Labels.KEY, Labels.KEY_RULE);
+    pod.form("node_selector.*", Labels.VALUE, Labels.VALUE_RULE);
+    Stream.of("service_account", "env_from_secrets[*]", "image_pull_secrets[*]")
+        .forEach(
+            field -> pod.form(field, OBJECT, "use lower-case letters, digits, hyphens and dots"));
+    pod.form("tolerations[*].key", Labels.KEY, Labels.KEY_RULE);
+    for (Inspector toleration : pod.maps("tolerations[*]")) {
+      if (toleration.text("operator").equals("Exists")) {
+        toleration.forbid("Exists matches any value.", "value");
+      } else {
+        toleration.require("key", "Only operator: Exists matches every taint.");
+      }
+    }
     pod.keys("env", VARIABLE, "use letters, digits and underscores");
     for (Match name : pod.settled("accelerator")) {
       pod.forbid("The accelerator already says which GPUs, and how many.", "gpus", "gpu_vendor");
@@ -66,12 +82,7 @@ record Pods(Value.Obj source, Value.Obj bundle) {
         pod,
         mounts.stream().flatMap(mount -> mount.at().get("mount_path").stream()).toList(),
         reserved);
-    mounts.forEach(
-        mount ->
-            mount.form(
-                "existing",
-                Pattern.compile("[a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?"),
-                "write the name of a claim"));
+    mounts.forEach(mount -> mount.form("existing", OBJECT, "write the name of a claim"));
   }
 
   /** The container, less its name and mounts. */

@@ -7,6 +7,7 @@ import dev.sheaf.model.Value;
 import dev.sheaf.model.compile.Trees;
 import dev.sheaf.model.deploy.Body;
 import dev.sheaf.model.deploy.DeployRules;
+import dev.sheaf.model.deploy.Trait;
 import dev.sheaf.model.kind.Graphs;
 import dev.sheaf.model.kind.Inspector;
 import java.util.ArrayList;
@@ -30,7 +31,11 @@ public final class Workflows extends Scheduled {
       "[!( ]*[a-zA-Z][-a-zA-Z0-9]*(\\.(Succeeded|Failed|Errored|Skipped|Omitted))?[) ]*";
   private static final Pattern NAMED = Pattern.compile("(?<![.\\w-])[a-zA-Z][-a-zA-Z0-9]*");
   private static final DeployRules RULES =
-      commonRules().keyed("spec.templates", "name").keyed("**.dag.tasks", "name").build();
+      commonRules()
+          .fields(Trait.NEVER_FILLED, WHOLE_SPEC)
+          .keyed("spec.templates", "name")
+          .keyed("**.dag.tasks", "name")
+          .build();
 
   public Workflows() {
     super(KIND, Type.WORKFLOW_TEMPLATE);

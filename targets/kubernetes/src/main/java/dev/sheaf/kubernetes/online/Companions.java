@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.kubernetes.api.Cluster;
 import dev.sheaf.kubernetes.api.Listings;
 import dev.sheaf.kubernetes.api.Type;
+import dev.sheaf.model.Json;
 import dev.sheaf.model.container.Labels;
 import dev.sheaf.model.deploy.OwnerMark;
 import java.util.List;
@@ -80,9 +81,35 @@ public record Companions(Cluster cluster, Type parentType) {
           .repeatable(
               () ->
                   ObjectClient.settled(cluster, type, Cluster.nameOf(manifest))
-                      .filter(live -> type == Type.CLAIM || live.at("/metadata/labels").has(OWNER))
+                      .filter(
+                          live ->
+                              type == Type.CLAIM
+                                  || live.at("/metadata/labels")
+                                      .path(Listings.PARENT)
+                                      .equals(
+                                          manifest.at("/metadata/labels").path(Listings.PARENT)))
                       .map(live -> ObjectClient.converge(cluster, live, manifest))
                       .orElseGet(() -> cluster.applyNew(manifest)));
+    }
+  }
+
+  /**
+   * Lets go of those that a payload no longer has. A claim stays, with the mark by which it can be
+   * picked up again.
+   */
+  void prune(JsonNode parent, JsonNode payload) {
+    for (ObjectNode old : of(parent)) {
+      if (payload.path(FIELD).has(keyOf(Type.of(old), Cluster.nameOf(old)))) {
+        continue;
+      }
+      if (Type.of(old) == Type.CLAIM) {
+        ObjectNode change = Json.object();
+        change.withObject("/metadata/labels").putNull(Listings.PARENT);
+        change.withObject("/metadata/annotations").putNull(DISPOSABLE);
+        cluster.patch(Type.CLAIM, Cluster.nameOf(old), change);
+      } else {
+        ObjectClient.remove(cluster, old);
+      }
     }
   }
 

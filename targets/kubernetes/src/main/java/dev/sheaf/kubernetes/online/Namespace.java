@@ -72,6 +72,7 @@ public final class Namespace extends NativeConnection<Cluster> {
     try {
       if (found.isEmpty()) {
         found.addAll(new ClaimChecks(api(), writes).run());
+        found.addAll(new DoomedClaims(api(), writes, this::typeOf).stillWanted());
       }
       // It fails where the kind's CRD is missing.
       writes.stream().map(this::typeOf).distinct().forEach(api().listings()::all);

@@ -102,14 +102,7 @@ public record ObjectClient(Cluster cluster, Type type) implements ResourceClient
 
   @Override
   public String update(Live live, ObjectNode payload, List<FieldPath> changed) {
-    companions()
-        .delete(
-            live.outputs(),
-            old ->
-                Type.of(old) != Type.CLAIM
-                    && !payload
-                        .path(Companions.FIELD)
-                        .has(Companions.keyOf(Type.of(old), Cluster.nameOf(old))));
+    companions().prune(live.outputs(), payload);
     companions().apply(payload, Type.CLAIM::equals);
     ObjectNode applied = converge(cluster, live.outputs(), manifest(payload));
     // An apply removes only what it alone has set.

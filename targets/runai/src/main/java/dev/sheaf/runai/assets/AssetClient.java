@@ -124,6 +124,9 @@ record AssetClient(ControlPlane api, String family, Map<String, List<String>> ed
         Json.objectOrEmpty(asset.path("meta"))
             .deepCopy()
             .retain("name", "description", "scope", "workloadSupportedTypes"));
+    if (asset.at("/meta/scope").asText().equals("project")) {
+      fields.withObjectProperty("meta").put("projectId", Catalog.PROJECT_ID);
+    }
     fields.set("spec", asset.path("spec"));
     if (family.equals(Credentials.FAMILY) || family.equals(DataSources.FAMILY)) {
       Map.Entry<String, JsonNode> typed = DataSources.typed(asset);

@@ -96,9 +96,7 @@ public abstract class AssetKind implements RunaiKind {
         .uniquelyNamedBy("name")
         .marked(new MarkSlot.Inside("meta", new MarkSlot.Suffix("description")))
         .fields(Trait.OUTSIDE_BODY, "name", "type")
-        .fields(
-            Trait.REPLACES, "type", "meta.scope", "meta.projectId", "meta.workloadSupportedTypes")
-        .fields(Trait.WRITE_ONLY, "meta.projectId")
+        .fields(Trait.REPLACES, "type", "meta.scope", "meta.workloadSupportedTypes")
         .fields(Trait.OPAQUE, "**.assetId", "spec.*AssetId");
   }
 }

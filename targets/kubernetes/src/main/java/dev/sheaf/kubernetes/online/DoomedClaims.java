@@ -1,0 +1,123 @@
+package dev.sheaf.kubernetes.online;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.kubernetes.api.Cluster;
+import dev.sheaf.kubernetes.api.Type;
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Json;
+import dev.sheaf.model.deploy.ApiException;
+import dev.sheaf.model.deploy.Write;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Finds the claims that a deploy or a destroy would delete although something still wants them. */
+record DoomedClaims(Cluster cluster, List<Write> writes, Function<Write, Type> types) {
+  private static final List<Type> MOUNTERS =
+      List.of(Type.NOTEBOOK, Type.CRON_JOB, Type.WORKFLOW_TEMPLATE);
+
+  List<Diagnostic> stillWanted() {
+    Map<String, Write> doomed = new TreeMap<>();
+    writes.stream()
+        .filter(write -> write.verb() == Write.Verb.DELETE || write.verb() == Write.Verb.REPLACE)
+        .forEach(write -> claimsLostBy(write).forEach(claim -> doomed.put(claim, write)));
+    Map<String, String> users = doomed.isEmpty() ? Map.of() : users();
+    List<Diagnostic> found = new ArrayList<>();
+    doomed.forEach(
+        (claim, write) -> {
+          JsonNode declared =
+              write
+                  .resource()
+                  .map(resource -> Json.of(resource.payload()))
+                  .orElseGet(Json::object)
+                  .path(Companions.FIELD)
+                  .path(Companions.keyOf(Type.CLAIM, claim));
+          String reason =
+              declared.isObject() && !Companions.goesWithParent(declared)
+                  ? "the bundle no longer says delete_with_notebook"
+                  : users.get(claim);
+          if (reason != null) {
+            found.add(
+                write.locate(
+                    Diagnostic.error(
+                            "plan.volume",
+                            "the claim "
+                                + claim
+                                + " would be deleted with "
+                                + write.address()
+                                + ", but "
+                                + reason)
+                        .fixBy(
+                            types.apply(write) == Type.CLAIM
+                                ? "Keep the volume in the bundle, unbind it, or stop mounting it."
+                                : "To keep it, first deploy the old notebook without delete_with_notebook.")));
+          }
+        });
+    return found;
+  }
+
+  private List<String> claimsLostBy(Write write) {
+    String name = write.live().path("name").asText();
+    Type type = types.apply(write);
+    return type == Type.CLAIM
+        ? List.of(name)
+        : cluster.listings().find(type, name).stream()
+            .flatMap(live -> new Companions(cluster, type).of(live).stream())
+            .filter(each -> Type.of(each) == Type.CLAIM && Companions.goesWithParent(each))
+            .map(Cluster::nameOf)
+            .toList();
+  }
+
+  /**
+   * For each claim, something that mounts it once the writes are made, and does not make it anew.
+   */
+  private Map<String, String> users() {
+    Set<List<Object>> written =
+        writes.stream()
+            .map(write -> List.<Object>of(types.apply(write), write.live().path("name").asText()))
+            .collect(Collectors.toSet());
+    // A type that the cluster lacks, or that we may not list, mounts nothing that we could know of.
+    Stream<ObjectNode> untouched =
+        MOUNTERS.stream()
+            .flatMap(
+                type ->
+                    ApiException.unless(
+                            ApiException.Failure.REFUSED, () -> cluster.listings().all(type))
+                        .orElse(List.of())
+                        .stream()
+                        .filter(
+                            live ->
+                                !Cluster.isTerminating(live)
+                                    && !written.contains(
+                                        List.<Object>of(type, Cluster.nameOf(live)))));
+    Map<String, String> users = new HashMap<>();
+    Stream.concat(writes.stream().map(Write::wanted), untouched)
+        .forEach(
+            object ->
+                object.path("spec").findValuesAsText("claimName").stream()
+                    .filter(
+                        claim ->
+                            !object
+                                .path(Companions.FIELD)
+                                .path(Companions.keyOf(Type.CLAIM, claim))
+                                .at("/metadata/annotations")
+                                .has(Companions.DISPOSABLE))
+                    .forEach(
+                        claim ->
+                            users.putIfAbsent(
+                                claim,
+                                "the "
+                                    + object.path("kind").asText()
+                                    + " "
+                                    + Cluster.nameOf(object)
+                                    + " mounts it")));
+    return users;
+  }
+}
