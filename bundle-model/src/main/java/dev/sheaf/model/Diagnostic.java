@@ -2,6 +2,7 @@ package dev.sheaf.model;
 
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -25,6 +26,8 @@ public record Diagnostic(
     String from,
     String why,
     String fix) {
+  private static final String MEANT = "did you mean ";
+
   public Diagnostic {
     locations = List.copyOf(locations);
   }
@@ -91,9 +94,14 @@ public record Diagnostic(
 
   /** With "did you mean" as the fix, if one of {@code known} is close to {@code written}. */
   public Diagnostic suggesting(String written, Collection<String> known) {
-    return Spelling.nearest(written, known)
-        .map(name -> fixBy("did you mean " + name + "?"))
-        .orElse(this);
+    return Spelling.nearest(written, known).map(name -> fixBy(MEANT + name + "?")).orElse(this);
+  }
+
+  /** The name that was most likely meant, if the fix is to write that instead. */
+  public Optional<String> suggestion() {
+    return Optional.of(fix)
+        .filter(text -> text.startsWith(MEANT) && text.endsWith("?"))
+        .map(text -> text.substring(MEANT.length(), text.length() - 1));
   }
 
   private static String source(Origin origin) {

@@ -3,12 +3,15 @@ package dev.sheaf.cli;
 import dev.sheaf.cli.commands.BindCommand;
 import dev.sheaf.cli.commands.BundleCommand;
 import dev.sheaf.cli.commands.CompileCommand;
+import dev.sheaf.cli.commands.CompletionCommand;
 import dev.sheaf.cli.commands.DeployCommand;
 import dev.sheaf.cli.commands.DestroyCommand;
 import dev.sheaf.cli.commands.DiffCommand;
 import dev.sheaf.cli.commands.ExplainCommand;
 import dev.sheaf.cli.commands.GenerateJobCommand;
 import dev.sheaf.cli.commands.GraphCommand;
+import dev.sheaf.cli.commands.InitCommand;
+import dev.sheaf.cli.commands.LspCommand;
 import dev.sheaf.cli.commands.OpenCommand;
 import dev.sheaf.cli.commands.PlanCommand;
 import dev.sheaf.cli.commands.PowerCommand;
@@ -42,7 +45,6 @@ public final class Cli {
   /** The Databricks CLI has these too. */
   private static final Set<String> UNSUPPORTED =
       Set.of(
-          "init",
           "debug",
           "migrate",
           "config-remote-sync",
@@ -65,6 +67,7 @@ public final class Cli {
 
   private static Map<String, Supplier<Object>> commands() {
     Map<String, Supplier<Object>> commands = new LinkedHashMap<>();
+    commands.put("init", () -> new InitCommand());
     commands.put("validate", () -> new ValidateCommand());
     commands.put("compile", () -> new CompileCommand());
     commands.put("diff", () -> new DiffCommand());
@@ -85,6 +88,8 @@ public final class Cli {
     commands.put("generate job", () -> new GenerateJobCommand());
     commands.put("sync", () -> new SyncCommand());
     commands.put("schema", () -> new SchemaCommand());
+    commands.put("lsp", () -> new LspCommand());
+    commands.put("completion", () -> new CompletionCommand(commands));
     return commands;
   }
 

@@ -36,6 +36,10 @@ record Invocation(String command, List<String> options, List<String> passed) {
           "--lock-timeout",
           "--diagnostics",
           "--key",
+          "--name",
+          "--set",
+          "--config-file",
+          "--output-dir",
           "--params",
           "--only");
 

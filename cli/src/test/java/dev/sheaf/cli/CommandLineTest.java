@@ -58,7 +58,7 @@ class CommandLineTest extends WorkspaceTest {
       deploy --select b             | no resource called b
       deploy --plan absent.json     | there is no such file
       -C nowhere validate           | no such directory
-      bundle init default-python    | `init` is not supported
+      bundle init default-python    | default-python is not supported
       generate pipeline             | `generate pipeline` is not supported
       deployment migrate            | is not supported
       sync --watch                  | --watch is not supported

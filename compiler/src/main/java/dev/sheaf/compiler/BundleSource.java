@@ -32,6 +32,11 @@ public final class BundleSource {
     this.sources = sources;
   }
 
+  /** All files merged, with every target as it is written. */
+  public Value.Obj tree() {
+    return sources.tree();
+  }
+
   /** The names of the targets, in the order written. */
   public List<String> targets() {
     return sources.targets();

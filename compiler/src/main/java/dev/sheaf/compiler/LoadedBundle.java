@@ -13,11 +13,14 @@ import dev.sheaf.model.compile.Account;
 import dev.sheaf.model.compile.PlatformUse;
 import dev.sheaf.model.compile.ResolvedBundle;
 import dev.sheaf.model.compile.Trees;
+import dev.sheaf.model.container.RunVariables;
 import dev.sheaf.model.deploy.Secrets;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** One target of a bundle, ready to be resolved for a user. */
 public final class LoadedBundle {
@@ -35,7 +38,11 @@ public final class LoadedBundle {
       texts.addAll(
           Sensitive.in(Pipeline.settings(selection, new Diagnostics()), selection.kinds()));
     }
-    this.secrets = Set.copyOf(texts);
+    // A container gets them in these spellings.
+    this.secrets =
+        texts.stream()
+            .flatMap(text -> Stream.of(text, RunVariables.literal(text), RunVariables.escape(text)))
+            .collect(Collectors.toUnmodifiableSet());
   }
 
   public String target() {

@@ -29,7 +29,11 @@ public final class BundleSchema {
 
   /** One self-contained draft 7 schema, which any single file of a correct bundle satisfies. */
   public ObjectNode document() {
-    return document.deepCopy();
+    ObjectNode copy = document.deepCopy();
+    // The compiler knows a key that only holds YAML anchors when it sees one. An editor can go only
+    // by the usual name.
+    copy.withObjectProperty("patternProperties").putObject("^x-");
+    return copy;
   }
 
   /**
@@ -78,5 +82,16 @@ public final class BundleSchema {
                   && !place.child(field).shape().keepsEmpty();
           return drop ? null : text;
         });
+  }
+
+  /** What the schema says of a place; empty if it has no such field. */
+  public Optional<Description> describe(ValuePath path) {
+    return root.at(path)
+        .map(
+            shape ->
+                shape.describe(
+                    root.at(path.first(Math.max(0, path.steps().size() - 1)))
+                        .orElse(root)
+                        .written(path.lastKey())));
   }
 }

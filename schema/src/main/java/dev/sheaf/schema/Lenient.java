@@ -58,6 +58,11 @@ final class Lenient {
         case "required" -> loose.set("x-required", value);
         // Editors offer examples as completions, and refuse nothing for them.
         case "enum" -> loose.set("examples", value);
+        // The YAML language server and IntelliJ know only the second.
+        case "deprecated" ->
+            loose
+                .put("deprecationMessage", "Deprecated. " + schema.path("description").asText())
+                .set("deprecated", value);
         case "items", "additionalProperties" -> loose.set(keyword.getKey(), loosen(value));
         case "properties", "definitions" -> {
           ObjectNode named = loose.putObject(keyword.getKey());

@@ -8,6 +8,7 @@ import dev.sheaf.model.ValuePath;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * What the schema, as it was written, takes at one place.
@@ -104,6 +105,20 @@ record Shape(JsonNode node, JsonNode document) {
   /** The values of its enum; none if it takes any. */
   List<String> choices() {
     return texts("enum");
+  }
+
+  /** A field's schema before its reference is followed, which may have a description of its own. */
+  JsonNode written(String field) {
+    return node.path("properties").path(field);
+  }
+
+  Description describe(JsonNode written) {
+    return new Description(
+        type(),
+        written.path("description").asText(node.path("description").asText()),
+        Stream.concat(choices().stream(), texts("examples").stream()).toList(),
+        node.path("default").asText(),
+        written.path("deprecated").asBoolean() || node.path("deprecated").asBoolean());
   }
 
   boolean ignoresCase() {

@@ -110,8 +110,12 @@ public record Portable(Match at, Value.Obj bundle, String platform, Compilation 
         get("name")
             .map(Match::value)
             .orElseGet(() -> Trees.rewritten(value(), at.path().lastKey(), "its key"));
-    String prefix = UserNames.hyphenated(Trees.text(bundle, "presets", "name_prefix"));
-    int room = Math.max(8, longest - (prefix.isEmpty() ? 0 : prefix.length() + 1));
+    int room =
+        Math.max(
+            8,
+            longest
+                - UserNames.hyphenatedPrefix(Trees.text(bundle, "presets", "name_prefix"))
+                    .length());
     return Trees.rewritten(
         name,
         Names.label(Reference.unescape(Trees.text(name)), room),

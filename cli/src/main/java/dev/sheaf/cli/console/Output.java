@@ -16,7 +16,6 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -28,6 +27,7 @@ public final class Output {
   private static final int STATUS_WIDTH = 78;
 
   private final Host host;
+  private final BufferedReader in;
   private final PrintWriter out;
   private final PrintWriter err;
   private final Redactor redactor = new Redactor();
@@ -36,6 +36,7 @@ public final class Output {
 
   public Output(Host host) {
     this.host = host;
+    this.in = new BufferedReader(new InputStreamReader(host.in(), UTF_8));
     this.out = new PrintWriter(new BufferedWriter(new OutputStreamWriter(host.out(), UTF_8)));
     this.err = new PrintWriter(new BufferedWriter(new OutputStreamWriter(host.err(), UTF_8)));
   }
@@ -112,16 +113,18 @@ public final class Output {
 
   /** Asks a question that only "y" or "yes" answers in the affirmative. */
   public boolean confirm(String question) {
-    print(err, Line.visible(redactor.redact(question)) + " [y/N] ");
+    return ask(question + " [y/N] ").orElse("").strip().matches("(?i)y|yes");
+  }
+
+  /** The line that is typed after a prompt; empty at the end of the input. */
+  public Optional<String> ask(String prompt) {
+    print(err, Line.visible(redactor.redact(prompt)));
     // Reading the terminal cannot be interrupted, so Ctrl-C would have to wait for Enter.
-    FutureTask<String> answer =
-        new FutureTask<>(
-            () ->
-                Objects.requireNonNullElse(
-                    new BufferedReader(new InputStreamReader(host.in(), UTF_8)).readLine(), ""));
+    FutureTask<Optional<String>> answer =
+        new FutureTask<>(() -> Optional.ofNullable(in.readLine()));
     Workers.DAEMONS.newThread(answer).start();
     try {
-      return answer.get().strip().matches("(?i)y|yes");
+      return answer.get();
     } catch (InterruptedException | ExecutionException e) {
       throw new CancelledException();
     }

@@ -292,7 +292,7 @@ public final class Session implements AutoCloseable {
   private boolean isFatal(Diagnostic found) {
     return fatalWarnings.contains(found.code())
         || (found.code().equals("schema.unknown-field")
-            && found.fix().equals("did you mean sensitive?"));
+            && found.suggestion().equals(Optional.of("sensitive")));
   }
 
   /** Ends a command whose errors are among the session's own. */

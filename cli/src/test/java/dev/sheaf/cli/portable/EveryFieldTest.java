@@ -44,6 +44,8 @@ class EveryFieldTest {
           "{'tasks': [{'task_key': 'a', 'spark_python_task': {'python_file': '/a.py'}}, {'task_key': '/other', 'spark_python_task': {'python_file': '/a.py'}}]}",
           "tasks.0.run_if",
           "{'tasks': [{'task_key': 'a', 'depends_on': [{'task_key': 'b'}], 'spark_python_task': {'python_file': '/a.py'}}, {'task_key': 'b', 'spark_python_task': {'python_file': '/a.py'}}]}",
+          "max_concurrent_runs",
+          "{'max_concurrent_runs': 2}",
           "parameters\\..*",
           "{'parameters': [{'name': 'a'}]}");
 

@@ -183,6 +183,10 @@ public final class Checkout {
 
   /** Starts the command line as a real process. Its output goes to {@code log}. */
   public Process spawn(Path log, String... args) throws IOException {
+    return process(args).redirectErrorStream(true).redirectOutput(log.toFile()).start();
+  }
+
+  public ProcessBuilder process(String... args) throws IOException {
     List<String> words =
         new ArrayList<>(
             List.of(
@@ -199,14 +203,10 @@ public final class Checkout {
             .anyMatch(line -> line.matches("SigIgn:.*[2367abef]"))) {
       words.addAll(0, List.of("env", "--default-signal=INT"));
     }
-    ProcessBuilder builder =
-        new ProcessBuilder(words)
-            .directory(directory.toFile())
-            .redirectErrorStream(true)
-            .redirectOutput(log.toFile());
+    ProcessBuilder builder = new ProcessBuilder(words).directory(directory.toFile());
     builder.environment().clear();
     builder.environment().putAll(env);
-    return builder.start();
+    return builder;
   }
 
   public Ran deploy() {

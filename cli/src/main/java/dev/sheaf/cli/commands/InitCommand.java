@@ -1,0 +1,110 @@
+package dev.sheaf.cli.commands;
+
+import dev.sheaf.cli.console.Line;
+import dev.sheaf.cli.console.Style;
+import dev.sheaf.cli.session.Session;
+import dev.sheaf.cli.templates.Interview;
+import dev.sheaf.cli.templates.NewProject;
+import dev.sheaf.cli.templates.Rendering;
+import dev.sheaf.cli.templates.Template;
+import dev.sheaf.compiler.load.Outline;
+import dev.sheaf.model.Json;
+import dev.sheaf.model.compile.LocalFiles;
+import dev.sheaf.model.compile.SourceFiles;
+import dev.sheaf.model.compile.Trees;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code sheaf init}. */
+@Command(
+    description = "Start a new bundle from a template.",
+    footer = "%nExample: sheaf init portable --name churn --set accelerator=GPU_8xH100")
+public final class InitCommand extends BundleCommand {
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "TEMPLATE",
+      description =
+          "ai-runtime, wheel, azure-ml, runai, kubeflow, portable, or a folder of your own.")
+  @Nullable String template;
+
+  @Option(names = "--name", paramLabel = "NAME", description = "The project's name.")
+  @Nullable String name;
+
+  @Option(
+      names = "--set",
+      paramLabel = "QUESTION=ANSWER",
+      description = "Answer a question of the template. Repeatable.")
+  Map<String, String> answers = new LinkedHashMap<>();
+
+  @Option(
+      names = "--config-file",
+      paramLabel = "FILE",
+      description = "A JSON or YAML file with answers.")
+  @Nullable String configFile;
+
+  @Option(
+      names = "--output-dir",
+      paramLabel = "DIR",
+      description = "The project's folder. Default: a new one with its name.")
+  @Nullable String outputDirectory;
+
+  @Override
+  public int run(Session session) {
+    boolean json = session.json();
+    Interview interview = new Interview(session.out(), session.host().canAsk());
+    Template chosen =
+        Template.open(
+            template == null ? interview.chooseTemplate() : template, session.directory());
+    Map<String, String> given = new LinkedHashMap<>();
+    if (configFile != null) {
+      LocalFiles files = new LocalFiles(SourceFiles.DISK, session.directory());
+      Outline.read(configFile, files.readText(session.directory().resolve(configFile)))
+          .fieldsAt()
+          .forEach((question, answer) -> given.put(question, Trees.text(answer)));
+    }
+    given.putAll(answers);
+    if (name != null) {
+      given.put(Template.NAME, name);
+    }
+    Map<String, String> all = interview.complete(chosen.questions(), given);
+    String folder =
+        outputDirectory == null
+            ? Rendering.slug(all.getOrDefault(Template.NAME, ""))
+            : outputDirectory;
+    List<String> written =
+        NewProject.write(
+            session.directory().resolve(folder),
+            Rendering.of(chosen, all),
+            session.compiler().schema().document(),
+            session.out());
+    if (json) {
+      session
+          .out()
+          .json(
+              Json.object()
+                  .put("format_version", 1)
+                  .put("directory", folder)
+                  .set("files", Json.array(written)));
+    } else {
+      session
+          .out()
+          .result(
+              Stream.concat(
+                      written.stream().map(file -> Line.of("  " + folder + "/" + file)),
+                      Stream.of(
+                          Line.of(
+                              Style.GREEN,
+                              "Created the bundle. In "
+                                  + folder
+                                  + ", try `sheaf deploy --sandbox`.")))
+                  .toList());
+    }
+    return 0;
+  }
+}

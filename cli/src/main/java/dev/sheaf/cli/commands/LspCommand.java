@@ -1,0 +1,19 @@
+package dev.sheaf.cli.commands;
+
+import dev.sheaf.cli.lsp.Server;
+import dev.sheaf.cli.session.Session;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** {@code sheaf lsp}. */
+@Command(description = "Run the language server, for an editor.", footer = "%nExample: sheaf lsp")
+public final class LspCommand extends BundleCommand {
+  /** Editors add it, and there is no other way. */
+  @Option(names = "--stdio", hidden = true)
+  boolean stdio;
+
+  @Override
+  public int run(Session session) {
+    return Server.serve(session);
+  }
+}

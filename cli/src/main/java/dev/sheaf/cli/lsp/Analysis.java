@@ -1,0 +1,144 @@
+package dev.sheaf.cli.lsp;
+
+import dev.sheaf.compiler.BundleCompiler;
+import dev.sheaf.compiler.BundleSource;
+import dev.sheaf.compiler.CompileRequest;
+import dev.sheaf.compiler.lower.Lowering;
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Diagnostics;
+import dev.sheaf.model.Origin;
+import dev.sheaf.model.Reference;
+import dev.sheaf.model.SheafException;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.compile.Account;
+import dev.sheaf.model.compile.ResolvedBundle;
+import dev.sheaf.model.compile.Shell;
+import dev.sheaf.model.compile.Trees;
+import dev.sheaf.model.portable.Portable;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One bundle, compiled as far as it goes. A target is resolved when it is first asked for. */
+final class Analysis {
+  private record Target(Optional<Value.Obj> tree, List<Diagnostic> found) {}
+
+  private final Environment environment;
+  private final Path root;
+  private final Buffers buffers;
+  private final Diagnostics shared = new Diagnostics();
+  private final Optional<BundleSource> source;
+  private final Map<String, Target> targets = new HashMap<>();
+  private @Nullable Analysis usable;
+
+  /** What all analyses share. */
+  record Environment(
+      BundleCompiler compiler,
+      Lowering lowering,
+      Account account,
+      Map<String, String> env,
+      Clock clock) {
+    CompileRequest request(Path directory, Buffers buffers) {
+      return new CompileRequest(directory, env, null, List.of(), null, null, buffers, Shell.NONE);
+    }
+  }
+
+  Analysis(Environment environment, Path root, Buffers buffers) {
+    this.environment = environment;
+    this.root = root;
+    this.buffers = buffers;
+    this.source = environment.compiler.read(environment.request(root, buffers), shared);
+  }
+
+  Environment environment() {
+    return environment;
+  }
+
+  Path root() {
+    return root;
+  }
+
+  Buffers buffers() {
+    return buffers;
+  }
+
+  /** This one or, while a buffer is half typed, one without its faulty lines. */
+  Analysis usable() {
+    if (usable == null) {
+      usable =
+          shared.all().stream().anyMatch(found -> found.code().startsWith("yaml."))
+              ? new Analysis(environment, root, buffers.repaired())
+              : this;
+    }
+    return usable;
+  }
+
+  /** All files merged, with every target as it is written. */
+  Value.Obj written() {
+    return source.map(BundleSource::tree).orElse(Value.Obj.empty(new Origin.Given("nothing")));
+  }
+
+  /** Whether a file is part of the bundle. If the root file cannot be read, any may be. */
+  boolean includes(Path file) {
+    return source.isEmpty()
+        || (root.equals(file.getParent())
+            && BundleCompiler.rootFileNames().contains(String.valueOf(file.getFileName())))
+        || written().itemsAt("include").stream()
+            .anyMatch(
+                name ->
+                    root.resolve(Reference.unescape(Trees.text(name))).normalize().equals(file));
+  }
+
+  /** The default one comes first. */
+  List<String> targets() {
+    return source.map(BundleSource::targets).orElse(List.of()).stream()
+        .sorted(Comparator.comparing(name -> !Trees.isTrue(written(), "targets", name, "default")))
+        .toList();
+  }
+
+  Optional<Value.Obj> resolved(String target) {
+    return target(target).tree;
+  }
+
+  /** The problems of these targets, each with the names of those that have it. */
+  Map<Diagnostic, List<String>> problems(List<String> names) {
+    Map<Diagnostic, List<String>> all = new LinkedHashMap<>();
+    shared.all().forEach(found -> all.put(found, new ArrayList<>()));
+    names.forEach(
+        name ->
+            target(name)
+                .found
+                .forEach(
+                    found -> all.computeIfAbsent(found, unused -> new ArrayList<>()).add(name)));
+    return all;
+  }
+
+  private Target target(String name) {
+    return targets.computeIfAbsent(
+        name,
+        unused -> {
+          Diagnostics out = new Diagnostics();
+          out.addAll(shared.all());
+          Optional<ResolvedBundle> resolved =
+              source
+                  .flatMap(all -> all.select(name, out))
+                  .map(
+                      loaded ->
+                          environment.lowering.markSecrets(
+                              loaded.resolve(environment.account, out)));
+          try {
+            resolved.ifPresent(bundle -> environment.lowering.lower(bundle, out));
+          } catch (SheafException e) {
+            out.addAll(e.diagnostics());
+          }
+          return new Target(resolved.map(bundle -> Portable.asWritten(bundle.tree())), out.all());
+        });
+  }
+}

@@ -1,0 +1,88 @@
+package dev.sheaf.cli.lsp;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sheaf.compiler.load.Outline;
+import dev.sheaf.model.compile.LocalFiles;
+import dev.sheaf.model.compile.SourceFiles;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The files as the editor has them: its open buffers, over the disk. */
+record Buffers(Map<Path, String> open) implements SourceFiles {
+  /** Empty for a buffer that is no file, such as an untitled one. */
+  static Optional<Path> pathOf(String uri) {
+    try {
+      return uri.startsWith("file:")
+          ? Optional.of(Path.of(URI.create(uri.replace(" ", "%20"))).normalize())
+          : Optional.empty();
+    } catch (IllegalArgumentException malformed) {
+      return Optional.empty();
+    }
+  }
+
+  /** Empty text for a file that cannot be read. */
+  String text(Path file) {
+    try {
+      return LocalFiles.clean(open.containsKey(file) ? open.get(file) : Files.readString(file));
+    } catch (IOException e) {
+      return "";
+    }
+  }
+
+  Buffers repaired() {
+    return new Buffers(
+        open.entrySet().stream()
+            .collect(
+                Collectors.toMap(
+                    Map.Entry::getKey,
+                    buffer ->
+                        buffer.getKey().toString().matches(".*\\.ya?ml")
+                            ? Outline.repaired(buffer.getValue())
+                            : buffer.getValue())));
+  }
+
+  @Override
+  public InputStream open(Path file) throws IOException {
+    String text = open.get(file);
+    return text == null ? DISK.open(file) : new ByteArrayInputStream(text.getBytes(UTF_8));
+  }
+
+  @Override
+  public List<Path> list(Path directory) throws IOException {
+    return Stream.concat(
+            DISK.list(directory).stream(),
+            open.keySet().stream().filter(file -> directory.equals(file.getParent())))
+        .distinct()
+        .toList();
+  }
+
+  @Override
+  public boolean isFile(Path path) {
+    return open.containsKey(path) || DISK.isFile(path);
+  }
+
+  @Override
+  public boolean isDirectory(Path path) {
+    return DISK.isDirectory(path);
+  }
+
+  @Override
+  public boolean isLink(Path path) {
+    return DISK.isLink(path);
+  }
+
+  @Override
+  public Path realPath(Path path) throws IOException {
+    return open.containsKey(path) && !DISK.isFile(path) ? path : DISK.realPath(path);
+  }
+}

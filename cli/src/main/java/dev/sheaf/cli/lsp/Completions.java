@@ -1,0 +1,178 @@
+package dev.sheaf.cli.lsp;
+
+import dev.sheaf.compiler.load.Outline;
+import dev.sheaf.model.FieldType;
+import dev.sheaf.model.Match;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.ValuePath;
+import dev.sheaf.model.compile.Trees;
+import dev.sheaf.schema.BundleSchema;
+import dev.sheaf.schema.Description;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.eclipse.lsp4j.CompletionItem;
+import org.eclipse.lsp4j.CompletionItemKind;
+import org.eclipse.lsp4j.CompletionItemTag;
+import org.eclipse.lsp4j.Position;
+import org.eclipse.lsp4j.Range;
+import org.eclipse.lsp4j.TextEdit;
+import org.eclipse.lsp4j.jsonrpc.messages.Either;
+
+/**
+ * What can be typed at a position: a field, a value, a key of the job, or the next part of a
+ * reference.
+ */
+record Completions(Spot spot, Position position) {
+  private static final Pattern OPEN_REFERENCE =
+      Pattern.compile("(?<!\\$)\\$\\{((?:[\\w-]+\\.)*)([\\w-]*)$");
+
+  List<CompletionItem> items() {
+    Matcher reference = OPEN_REFERENCE.matcher(spot.lineBefore());
+    if (reference.find()) {
+      return parts(
+          ValuePath.of(
+              Stream.of(reference.group(1).split("\\."))
+                  .filter(part -> !part.isEmpty())
+                  .toArray(String[]::new)),
+          reference.group(2));
+    }
+    return Outline.after(spot.text().substring(0, spot.offset()))
+        .map(
+            cursor ->
+                cursor.atKey() && !schema().fieldsAt(cursor.path()).isEmpty()
+                    ? fields(cursor)
+                    : values(cursor))
+        .orElse(List.of());
+  }
+
+  private List<CompletionItem> fields(Outline.Cursor cursor) {
+    Set<String> present =
+        cursor.path().in(spot.own()).map(map -> map.fieldsAt().keySet()).orElse(Set.of());
+    boolean hasColon = spot.lineAfter().matches("[\\w$-]*\\s*:.*");
+    return schema().fieldsAt(cursor.path()).stream()
+        .filter(name -> !present.contains(name) || name.equals(cursor.typed()))
+        .flatMap(
+            name ->
+                schema()
+                    .describe(cursor.path().key(name))
+                    .filter(field -> !field.text().startsWith("Computed."))
+                    .stream()
+                    .map(
+                        field -> {
+                          CompletionItem item =
+                              item(
+                                  name,
+                                  name + (hasColon ? "" : ": "),
+                                  cursor.typed(),
+                                  CompletionItemKind.Property,
+                                  field.text());
+                          item.setTags(
+                              field.deprecated()
+                                  ? List.of(CompletionItemTag.Deprecated)
+                                  : List.of());
+                          return item;
+                        }))
+        .toList();
+  }
+
+  private List<CompletionItem> values(Outline.Cursor cursor) {
+    ValuePath path = cursor.path();
+    Stream<String> declared =
+        path.first(path.steps().size() - 1).lastKey().equals("deploy_targets")
+            ? spot.analysis().targets().stream()
+            : Spot.isInTarget(path) && path.after(2).equals(ValuePath.of("variables"))
+                ? spot.analysis().written().fieldsAt("variables").keySet().stream()
+                : spot.keysFor(path).stream()
+                    .map(Match::text)
+                    .filter(
+                        key ->
+                            !Spot.merged(path).keyAt(5).equals("depends_on")
+                                || !path.first(path.steps().size() - 3)
+                                    .key("task_key")
+                                    .in(spot.own())
+                                    .flatMap(Value::printed)
+                                    .equals(Optional.of(key)));
+    Stream<String> offered =
+        schema().describe(path).stream()
+            .flatMap(
+                field ->
+                    field.type() == FieldType.BOOLEAN
+                        ? Stream.of("true", "false")
+                        : field.values().stream());
+    return Stream.concat(declared, offered)
+        .distinct()
+        .map(value -> item(value, value, cursor.typed(), CompletionItemKind.EnumMember, ""))
+        .toList();
+  }
+
+  private List<CompletionItem> parts(ValuePath path, String typed) {
+    Map<String, String> parts = new LinkedHashMap<>();
+    if (path.steps().isEmpty()) {
+      Stream.of("var", "resources", "bundle", "workspace").forEach(name -> parts.put(name, ""));
+    } else if (path.keyAt(0).equals("var")) {
+      Value variables = spot.analysis().written().get("variables").orElse(spot.own());
+      Value holder =
+          path.steps().size() == 1
+              ? variables
+              : ValuePath.of(path.keyAt(1), "default")
+                  .then(path.after(2).steps())
+                  .in(variables)
+                  .orElse(Value.Obj.empty(variables.origin()));
+      (spot.analysis().written().has("variables") ? holder.fieldsAt() : Map.<String, Value>of())
+          .forEach(
+              (name, variable) ->
+                  parts.put(
+                      name, path.steps().size() == 1 ? Trees.text(variable, "description") : ""));
+    } else if (path.keyAt(0).equals("resources") && path.steps().size() < 3) {
+      spot.everywhere(path + ".*").forEach(declared -> parts.put(declared.path().lastKey(), ""));
+    } else {
+      if (path.keyAt(0).equals("resources") && path.steps().size() == 3) {
+        parts.putAll(
+            new TreeMap<>(
+                Map.of(
+                    "id",
+                    "Its id, once it is deployed.",
+                    "url",
+                    "Its page, once it is deployed.")));
+      }
+      schema()
+          .fieldsAt(path)
+          .forEach(
+              name ->
+                  parts.putIfAbsent(
+                      name, schema().describe(path.key(name)).map(Description::text).orElse("")));
+    }
+    return parts.entrySet().stream()
+        .map(
+            part ->
+                item(
+                    part.getKey(),
+                    part.getKey(),
+                    typed,
+                    CompletionItemKind.Variable,
+                    part.getValue()))
+        .toList();
+  }
+
+  private CompletionItem item(
+      String label, String inserted, String typed, CompletionItemKind kind, String documentation) {
+    CompletionItem item = new CompletionItem(label);
+    item.setKind(kind);
+    item.setDocumentation(documentation);
+    Position start =
+        new Position(position.getLine(), Math.max(0, spot.lineBefore().length() - typed.length()));
+    item.setTextEdit(Either.forLeft(new TextEdit(new Range(start, position), inserted)));
+    return item;
+  }
+
+  private BundleSchema schema() {
+    return spot.analysis().environment().compiler().schema();
+  }
+}

@@ -1,0 +1,76 @@
+package dev.sheaf.cli.lsp;
+
+import dev.sheaf.compiler.load.Outline;
+import dev.sheaf.model.SheafException;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.ValuePath;
+import dev.sheaf.model.compile.Glob;
+import dev.sheaf.model.compile.LocalFiles;
+import java.nio.file.InvalidPathException;
+import java.util.List;
+import java.util.stream.Stream;
+import org.eclipse.lsp4j.Location;
+import org.eclipse.lsp4j.Position;
+import org.eclipse.lsp4j.Range;
+
+/** Where the variable, resource, task or file at a position is declared. */
+record Declarations(Spot spot) {
+  private static final int MOST_FILES = 50;
+
+  List<Location> locations() {
+    return spot.reference()
+        .map(this::ofReference)
+        .or(() -> spot.token().map(this::ofToken))
+        .orElse(List.of());
+  }
+
+  private List<Location> ofReference(ValuePath path) {
+    ValuePath declared =
+        path.keyAt(0).equals("variables")
+            ? path.first(2)
+            : path.keyAt(0).equals("resources") ? path.first(3) : path;
+    return Stream.concat(
+            Stream.of(declared),
+            spot.analysis().targets().stream()
+                .map(target -> ValuePath.of("targets", target).then(declared.steps())))
+        .flatMap(
+            place ->
+                place
+                    .in(spot.analysis().written())
+                    .flatMap(value -> value.origin().keyLocation())
+                    .stream())
+        .limit(1)
+        .map(new Ranges(spot.analysis())::location)
+        .toList();
+  }
+
+  private List<Location> ofToken(Outline.Cursor token) {
+    if (token.atKey()) {
+      return Spot.isInTarget(token.path()) ? ofReference(Spot.merged(token.path())) : List.of();
+    }
+    String value = token.path().in(spot.own()).flatMap(Value::printed).orElse("");
+    List<Location> keys =
+        spot.keysFor(token.path()).stream()
+            .filter(key -> key.text().equals(value))
+            .flatMap(key -> key.value().origin().location().stream())
+            .limit(1)
+            .map(new Ranges(spot.analysis())::location)
+            .toList();
+    if (!keys.isEmpty() || !LocalFiles.isLocal(value)) {
+      return keys;
+    }
+    LocalFiles files = new LocalFiles(spot.analysis().buffers(), spot.analysis().root());
+    try {
+      return Glob.find(files, spot.file().resolveSibling(value).normalize()).stream()
+          .filter(files.source()::isFile)
+          .limit(MOST_FILES)
+          .map(
+              file ->
+                  new Location(
+                      file.toUri().toString(), new Range(new Position(0, 0), new Position(0, 0))))
+          .toList();
+    } catch (InvalidPathException | SheafException noFile) {
+      return List.of();
+    }
+  }
+}

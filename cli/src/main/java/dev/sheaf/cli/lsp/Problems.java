@@ -1,0 +1,159 @@
+package dev.sheaf.cli.lsp;
+
+import dev.sheaf.compiler.BundleCompiler;
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Severity;
+import dev.sheaf.model.Span;
+import dev.sheaf.model.Spelling;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.eclipse.lsp4j.CodeAction;
+import org.eclipse.lsp4j.CodeActionKind;
+import org.eclipse.lsp4j.DiagnosticRelatedInformation;
+import org.eclipse.lsp4j.DiagnosticSeverity;
+import org.eclipse.lsp4j.Position;
+import org.eclipse.lsp4j.Range;
+import org.eclipse.lsp4j.TextEdit;
+import org.eclipse.lsp4j.WorkspaceEdit;
+
+/** A bundle's diagnostics as an editor shows them, and their quick fixes. */
+final class Problems {
+  /** The command line may yet give the value, so in an editor this is no mistake. */
+  private static final String UNSET_VARIABLE = "variable.no-value";
+
+  private static final List<Pattern> WORDS =
+      List.of(
+          Pattern.compile("[^\"']+"), Pattern.compile("\\$\\{[^}]*}"), Pattern.compile("[\\w-]+"));
+
+  private final Analysis analysis;
+  private final Ranges ranges;
+
+  Problems(Analysis analysis) {
+    this.analysis = analysis;
+    this.ranges = new Ranges(analysis);
+  }
+
+  Map<Path, List<org.eclipse.lsp4j.Diagnostic>> byFile(List<String> targets) {
+    Map<Path, List<org.eclipse.lsp4j.Diagnostic>> all = new HashMap<>();
+    analysis
+        .problems(targets)
+        .forEach(
+            (found, where) ->
+                all.computeIfAbsent(ranges.file(place(found)), unused -> new ArrayList<>())
+                    .add(
+                        shown(
+                            found,
+                            where.isEmpty() || where.size() == targets.size()
+                                ? ""
+                                : "In target " + String.join(", ", where) + ".")));
+    return all;
+  }
+
+  List<CodeAction> fixes(Path file, String uri, Range asked) {
+    List<CodeAction> actions = new ArrayList<>();
+    for (Diagnostic found : analysis.problems(analysis.targets()).keySet()) {
+      Span span = place(found);
+      if (ranges.file(span).equals(file)
+          && asked.getStart().getLine() < span.line()
+          && span.line() <= asked.getEnd().getLine() + 1) {
+        found
+            .suggestion()
+            .flatMap(meant -> edit(found, span, meant))
+            .ifPresent(
+                edit -> {
+                  CodeAction action = new CodeAction("Change to " + edit.getNewText());
+                  action.setKind(CodeActionKind.QuickFix);
+                  action.setIsPreferred(true);
+                  action.setDiagnostics(List.of(shown(found, "")));
+                  action.setEdit(new WorkspaceEdit(Map.of(uri, List.of(edit))));
+                  actions.add(action);
+                });
+      }
+    }
+    return actions.stream().distinct().toList();
+  }
+
+  /**
+   * Replaces the part of the marked text that is nearest to what was meant: all of it, a reference,
+   * or a word.
+   */
+  private Optional<TextEdit> edit(Diagnostic found, Span span, String meant) {
+    Range range = ranges.range(span);
+    String line = ranges.line(span);
+    Map<String, Integer> starts = new LinkedHashMap<>();
+    WORDS.forEach(
+        words ->
+            words
+                .matcher(line)
+                .region(range.getStart().getCharacter(), range.getEnd().getCharacter())
+                .results()
+                .forEach(word -> starts.putIfAbsent(word.group(), word.start())));
+    return Spelling.nearest(meant, starts.keySet())
+        .or(
+            () ->
+                starts.keySet().stream()
+                    .findFirst()
+                    .filter(whole -> !whole.contains("${") && found.from().isEmpty()))
+        .map(
+            word -> {
+              int start = Objects.requireNonNull(starts.get(word));
+              return new TextEdit(
+                  new Range(
+                      new Position(span.line() - 1, start),
+                      new Position(span.line() - 1, start + word.length())),
+                  meant);
+            });
+  }
+
+  private org.eclipse.lsp4j.Diagnostic shown(Diagnostic found, String where) {
+    DiagnosticSeverity severity =
+        found.code().equals(UNSET_VARIABLE) || found.severity() == Severity.NOTE
+            ? DiagnosticSeverity.Information
+            : found.severity() == Severity.ERROR
+                ? DiagnosticSeverity.Error
+                : DiagnosticSeverity.Warning;
+    String message =
+        Stream.of(
+                found.summary(),
+                where,
+                found.from().isEmpty() ? "" : "From " + found.from(),
+                found.why(),
+                found.fix())
+            .filter(part -> !part.isEmpty())
+            .collect(Collectors.joining("\n"));
+    org.eclipse.lsp4j.Diagnostic shown =
+        new org.eclipse.lsp4j.Diagnostic(
+            ranges.range(place(found)), message, severity, "sheaf", found.code());
+    shown.setRelatedInformation(
+        found.locations().stream()
+            .skip(1)
+            .map(other -> new DiagnosticRelatedInformation(ranges.location(other), "also here"))
+            .toList());
+    return shown;
+  }
+
+  /** What has no place goes to the top of the root file. */
+  private Span place(Diagnostic found) {
+    return found.locations().stream()
+        .findFirst()
+        .orElseGet(
+            () ->
+                new Span(
+                    BundleCompiler.rootFileNames().stream()
+                        .filter(name -> analysis.buffers().isFile(analysis.root().resolve(name)))
+                        .findFirst()
+                        .orElse(""),
+                    1,
+                    1,
+                    1));
+  }
+}

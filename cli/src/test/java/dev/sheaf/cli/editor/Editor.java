@@ -1,0 +1,162 @@
+package dev.sheaf.cli.editor;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.cli.support.Checkout;
+import dev.sheaf.model.Json;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Talks to a language server that runs as a real process, over its standard streams. A {@code ‸} in
+ * a text is the cursor.
+ */
+final class Editor implements Closeable {
+  private final Process server;
+  private final JsonNode configuration;
+  private final Map<String, JsonNode> published = new HashMap<>();
+  private final Set<String> opened = new HashSet<>();
+  private int id;
+  private ObjectNode cursor;
+
+  Editor(ProcessBuilder command, String configuration) throws IOException {
+    this.server =
+        command
+            .redirectErrorStream(false)
+            .redirectError(ProcessBuilder.Redirect.INHERIT)
+            .redirectOutput(ProcessBuilder.Redirect.PIPE)
+            .start();
+    this.configuration = Checkout.json(configuration);
+    request(
+        "initialize",
+        Checkout.json(
+            "{\"processId\": null, \"rootUri\": null, \"capabilities\": {\"workspace\": {\"configuration\": true}}}"));
+    send(null, "initialized", Json.object());
+  }
+
+  /** Opens or changes a buffer, without saving it. */
+  Editor type(Path file, String marked) throws IOException {
+    String uri = file.toUri().toString();
+    String text = marked.replace("‸", "");
+    String before = marked.substring(0, Math.max(0, marked.indexOf('‸')));
+    cursor = Json.object();
+    cursor
+        .putObject("position")
+        .put("line", before.chars().filter(sign -> sign == '\n').count())
+        .put("character", before.length() - before.lastIndexOf('\n') - 1);
+    ObjectNode message = Json.object();
+    cursor.set(
+        "textDocument",
+        message.putObject("textDocument").put("uri", uri).put("version", ++id).deepCopy());
+    if (opened.add(uri)) {
+      message.withObjectProperty("textDocument").put("languageId", "yaml").put("text", text);
+      send(null, "textDocument/didOpen", message);
+    } else {
+      message.putArray("contentChanges").addObject().put("text", text);
+      send(null, "textDocument/didChange", message);
+    }
+    return this;
+  }
+
+  JsonNode ask(String feature) throws IOException {
+    ObjectNode question = cursor.deepCopy();
+    question
+        .putObject("range")
+        .<ObjectNode>set("start", cursor.get("position"))
+        .set("end", cursor.get("position"));
+    question.putObject("context").put("triggerKind", 1).putArray("diagnostics");
+    return request("textDocument/" + feature, question);
+  }
+
+  List<String> completions() throws IOException {
+    return ask("completion").findValuesAsText("label");
+  }
+
+  /** Sheaf answers in order, so after a request it has published all that came before. */
+  JsonNode diagnostics(Path file) throws IOException {
+    ask("hover");
+    return published.getOrDefault(file.toUri().toString(), Json.array());
+  }
+
+  /** Ends the server as an editor would, and gives its exit status. */
+  int quit() throws IOException, InterruptedException {
+    request("shutdown", null);
+    send(null, "exit", null);
+    return server.waitFor();
+  }
+
+  @Override
+  public void close() {
+    server.destroyForcibly();
+  }
+
+  private JsonNode request(String method, JsonNode parameters) throws IOException {
+    int own = ++id;
+    send(own, method, parameters);
+    while (true) {
+      JsonNode message = receive();
+      if (!message.has("method") && message.path("id").asInt() == own) {
+        assertThat(message.has("error")).as(message.toString()).isFalse();
+        return message.path("result");
+      } else if (message.has("method") && message.has("id")) {
+        write(
+            Json.object()
+                .put("jsonrpc", "2.0")
+                .<ObjectNode>set("id", message.get("id"))
+                .set(
+                    "result",
+                    Json.array()
+                        .addAll(
+                            message
+                                .at("/params/items")
+                                .valueStream()
+                                .map(
+                                    item ->
+                                        configuration.has(item.path("section").asText())
+                                            ? configuration.get(item.path("section").asText())
+                                            : Json.object())
+                                .toList())));
+      } else if (message.path("method").asText().endsWith("publishDiagnostics")) {
+        published.put(message.at("/params/uri").asText(), message.at("/params/diagnostics"));
+      }
+    }
+  }
+
+  private void send(Integer number, String method, JsonNode parameters) throws IOException {
+    ObjectNode message = Json.object().put("jsonrpc", "2.0").put("method", method);
+    Optional.ofNullable(number).ifPresent(own -> message.put("id", own));
+    write(parameters == null ? message : message.set("params", parameters));
+  }
+
+  private void write(JsonNode message) throws IOException {
+    byte[] body = Json.bytes(message);
+    server.getOutputStream().write(("Content-Length: " + body.length + "\r\n\r\n").getBytes(UTF_8));
+    server.getOutputStream().write(body);
+    server.getOutputStream().flush();
+  }
+
+  private JsonNode receive() throws IOException {
+    StringBuilder head = new StringBuilder();
+    while (head.indexOf("\r\n\r\n") < 0) {
+      int next = server.getInputStream().read();
+      assertThat(next).as("the server ended after: %s", head).isNotNegative();
+      head.append((char) next);
+    }
+    return Json.parse(
+        server
+            .getInputStream()
+            .readNBytes(
+                Integer.parseInt(
+                    head.toString().replaceFirst("(?s)^Content-Length: ([0-9]+).*", "$1"))));
+  }
+}

@@ -1,0 +1,145 @@
+package dev.sheaf.cli.editor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.sheaf.cli.support.Checkout;
+import dev.sheaf.cli.support.Needs;
+import dev.sheaf.cli.support.Ran;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+@Execution(ExecutionMode.CONCURRENT)
+class InitTest {
+  private static final String AWKWARD =
+      "null: \"it's\" #1 ${var.x} {{name}} \\ [a]\n- Zoë 🌊 \u0085 & a name that goes on for rather long";
+
+  @TempDir Path scratch;
+
+  @ParameterizedTest
+  @CsvSource({
+    "ai-runtime, environment=standard",
+    "ai-runtime, environment=ai",
+    "wheel,",
+    "azure-ml, workspace=007",
+    "runai, project=1e3",
+    "kubeflow, tool=rstudio",
+    "kubeflow, accelerator=GPU_1xH100_MIG_20GB",
+    "portable, image=a:1"
+  })
+  void aTemplateValidatesDeploysAndConverges(String template, String answer) {
+    Needs.programs("python3");
+    for (String name : List.of("no", AWKWARD)) {
+      String folder =
+          new Checkout(scratch)
+              .sheaf(
+                  "init",
+                  template,
+                  "--name",
+                  name,
+                  "-o",
+                  "json",
+                  answer == null ? "--name=" + name : "--set=" + answer)
+              .ok()
+              .json()
+              .path("directory")
+              .asText();
+      Checkout project = new Checkout(scratch.resolve(folder));
+      JsonNode targets = project.sheaf("validate", "--all-targets", "-o", "json").ok().json();
+      targets
+          .fieldNames()
+          .forEachRemaining(
+              target -> {
+                Ran strict = project.sheaf("validate", "--strict", "-t", target, "-o", "json");
+                assertThat(strict.json().path("resources").toString())
+                    .contains(TextNode.valueOf(name).toString().substring(1));
+                assertThat(
+                        Pattern.compile("Warning: .*\\[(.*)]")
+                            .matcher(strict.err())
+                            .results()
+                            .map(warning -> warning.group(1)))
+                    .allMatch(project.read("README.md")::contains);
+                project.settleInSandbox("-t", target);
+                project.sheaf("destroy", "--sandbox", "--auto-approve", "-t", target).ok();
+              });
+    }
+  }
+
+  @Test
+  void itAsksOnATerminalAndWiresUpTheSchema() {
+    Checkout here = new Checkout(scratch).answering("kubeflow\nMy Lab\nBad Space\n\nvscode\n\n");
+    assertThat(here.sheaf("init").ok().err())
+        .contains("The editor (jupyterlab, vscode, rstudio) [jupyterlab]:", "namespace must match");
+    assertThat(here.read("my-lab/databricks.yml"))
+        .startsWith("# yaml-language-server: $schema=.sheaf/schema.json\n")
+        .contains("tool: \"vscode\"", "namespace: \"research\"");
+    assertThat(Checkout.json(here.read("my-lab/.sheaf/schema.json")))
+        .isEqualTo(here.sheaf("schema").json());
+    assertThat(here.read("my-lab/.gitignore")).contains(".sheaf/");
+  }
+
+  @Test
+  void itNeverOverwrites() {
+    Checkout here = new Checkout(scratch).write("README.md", "mine");
+    assertThat(here.sheaf("init", "portable", "--output-dir", ".").failed().err())
+        .contains("already has README.md", "Nothing was written");
+    assertThat(scratch.resolve("databricks.yml")).doesNotExist();
+    here.delete("README.md")
+        .write(".gitignore", "mine")
+        .sheaf("init", "portable", "--output-dir", ".")
+        .ok();
+    assertThat(here.read(".gitignore")).isEqualTo("mine");
+  }
+
+  @Test
+  void aUsersOwnTemplateIsFilledInAndItsMistakesAreNamed() {
+    Checkout here =
+        new Checkout(scratch)
+            .write("own/template.yml", "questions: {team: {}}")
+            .write("own/sheaf.yml.mustache", "bundle: {name: {{team}} }\n")
+            .write("own/{{team}}/plain.txt", "{{kept}}")
+            .write("answers.json", "{\"team\": \"a, b\"}");
+    assertThat(here.sheaf("init", "own").failed().err()).contains("--set team=ANSWER");
+    assertThat(here.sheaf("init", "own", "--set", "teem=a").failed().err())
+        .contains("did you mean team?");
+    assertThat(here.sheaf("init", "own", "--set", "team=../..").failed().err())
+        .contains("outside the project");
+    here.sheaf("init", "own", "--config-file", "answers.json").ok();
+    assertThat(here.read("my-project/sheaf.yml") + here.read("my-project/a, b/plain.txt"))
+        .endsWith("{name: \"a, b\" }\n{{kept}}");
+    assertThat(
+            here.write("own/a.mustache", "{{taem}}")
+                .sheaf("init", "own", "--set", "team=a")
+                .failed()
+                .err())
+        .contains("a.mustache uses {{taem}}", "did you mean team?");
+  }
+
+  @Test
+  void bashCompletesCommandsAndOptions() throws Exception {
+    Needs.programs("bash");
+    Checkout here = new Checkout(scratch);
+    here.write(
+        "script",
+        here.sheaf("completion", "bash").ok().out()
+            + """
+
+        try() { COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); COMP_LINE="$*"; COMPREPLY=(); _complete_sheaf; echo "${COMPREPLY[*]}"; }
+        try sheaf depl; try sheaf deployment unb; try sheaf deploy --auto
+        """);
+    Process bash =
+        new ProcessBuilder("bash", scratch.resolve("script").toString())
+            .redirectError(ProcessBuilder.Redirect.DISCARD)
+            .start();
+    assertThat(bash.inputReader().lines())
+        .containsExactly("deploy deployment", "unbind", "--auto-approve");
+  }
+}

@@ -1,0 +1,216 @@
+package dev.sheaf.cli.editor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sheaf.cli.support.Checkout;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class LanguageServerTest {
+  private static final String ROOT =
+      """
+      bundle: {name: tide}
+      include: [resources/*.yml]
+      experimental: {scripts: {preinit: touch hooked, postinit: touch hooked}}
+      variables:
+        hour: {default: 4, description: When it runs.}
+        token: {default: hush-hush, sensitive: true}
+        given: {}
+      targets:
+        dev: {default: true}
+        prod: {variables: {hour: 6}}
+      """;
+
+  private static final String JOB =
+      """
+      resources:
+        jobs:
+          train:
+            schedule: {quartz_cron_expression: "0 0 ${var.hour} * * ?", timezone_id: UTC}
+            environments: [{environment_key: gpu, spec: {environment_version: "6"}}]
+            job_clusters: [{job_cluster_key: small, new_cluster: {spark_version: "17", num_workers: 1}}]
+            tasks:
+              - task_key: prepare
+                notebook_task: {notebook_path: ../src/step.py}
+              - task_key: fit
+                description: ${var.token}
+                notebook_task: {notebook_path: ../src/step.py}
+      """;
+
+  private Checkout checkout;
+  private Editor editor;
+  private Path root;
+  private Path job;
+
+  @BeforeAll
+  void start(@TempDir Path scratch) throws IOException {
+    checkout =
+        new Checkout(scratch.resolve("my bundle"))
+            .bundle(ROOT)
+            .write("resources/saved.yml", "")
+            .write("src/step.py", Checkout.NOTEBOOK);
+    root = checkout.directory().resolve("databricks.yml");
+    job = checkout.directory().resolve("resources/unsaved.yml");
+    editor = new Editor(checkout.process("lsp"), "{}");
+  }
+
+  @BeforeEach
+  void reset() throws IOException {
+    editor.type(root, ROOT).type(job, JOB);
+  }
+
+  @AfterAll
+  void quit() throws Exception {
+    try (Editor running = editor) {
+      assertThat(running.quit()).isZero();
+    }
+    assertThat(checkout.directory().resolve("hooked")).doesNotExist();
+  }
+
+  @Test
+  void diagnosticsFollowUnsavedBuffersAcrossFilesAndTargets() throws IOException {
+    assertThat(editor.diagnostics(job)).isEmpty();
+    assertThat(editor.diagnostics(root).findValuesAsText("severity"))
+        .as("a variable that the command line may give")
+        .containsExactly("3");
+
+    JsonNode found = editor.type(root, ROOT.replace("hour: 6", "hour: 66")).diagnostics(job);
+    assertThat(found)
+        .singleElement()
+        .satisfies(
+            error -> {
+              assertThat(error.path("message").asText())
+                  .contains("not a Quartz cron expression", "In target prod");
+              assertThat(error.at("/range/start").toString())
+                  .isEqualTo("{\"line\":3,\"character\":41}");
+            });
+    assertThat(editor.type(root, ROOT).diagnostics(job)).isEmpty();
+    assertThat(
+            editor
+                .type(job, JOB + "          half typed\n")
+                .diagnostics(job)
+                .findValuesAsText("code"))
+        .containsExactly("yaml.syntax");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+      comp‸ | compute | notebook_task
+      compute:\\n  ‸ | hardware_accelerator | task_key
+      compute: {hardware_accelerator: GPU_‸ | GPU_8xH100 | task_key
+      run_if: ‸\\nbroken | ALL_DONE | true
+      broken\\nenvironment_key: "‸ | gpu | small
+      job_cluster_key: ‸ | small | gpu
+      depends_on:\\n  - task_key: ‸ | prepare | fit
+      existing_cluster_id: a-${var.‸ | hour | id
+      existing_cluster_id: ${resources.‸} | jobs | pipelines
+      existing_cluster_id: ${resources.jobs.t‸} | train | id
+      existing_cluster_id: ${resources.jobs.train.‸} | id | train
+      """)
+  void completionWorksInHalfTypedYaml(String typed, String offered, String notOffered)
+      throws IOException {
+    assertThat(editor.type(job, JOB + typed.replace("\\n", "\n").indent(10)).completions())
+        .contains(offered)
+        .doesNotContain(notOffered);
+  }
+
+  @Test
+  void completionKnowsEveryPlatformAndTargets() throws IOException {
+    assertThat(
+            editor
+                .type(
+                    job,
+                    "resources:\r\n  kubeflow_notebooks:\r\n    lab:\r\n      data_volumes:\r\n        - access_mode: ‸")
+                .completions())
+        .contains("ReadWriteMany");
+    assertThat(editor.type(root, ROOT + "  lab:\n    resources:\n      runai_w‸\n").completions())
+        .contains("runai_workspaces", "azure_ml_jobs", "workstations");
+    assertThat(editor.type(checkout.directory().resolve("conda.yml"), "‸").completions()).isEmpty();
+  }
+
+  @Test
+  void hoverGivesTheMeaningAndEachTargetsValue() throws IOException {
+    assertThat(hover(JOB.replace("var.hour", "var.h‸our")))
+        .contains("When it runs.", "dev: 4", "prod: 6");
+    assertThat(hover(JOB.replace("quartz_cron", "quartz‸_cron")))
+        .contains("Quartz", "prod: \"0 0 6 * * ?\"")
+        .containsPattern("dev: next \\w+ [0-9-]+ 04:00");
+    assertThat(hover(JOB.replace("task_key: prepare", "task_k‸ey: prepare")))
+        .as("in a list that the compiler sorts")
+        .contains("dev: \"prepare\"");
+    assertThat(
+            hover(JOB.replace("var.token", "var.‸token"))
+                + hover(JOB.replace("description", "desc‸ription")))
+        .contains("[redacted]")
+        .doesNotContain("hush");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      existing_cluster_id: ${var.ho‸ur} | databricks.yml | 4
+      existing_cluster_id: ${resources.jobs.tr‸ain.id} | unsaved.yml | 2
+      depends_on: [{task_key: pre‸pare}] | unsaved.yml | 7
+      environment_key: g‸pu | unsaved.yml | 4
+      libraries: [{requirements: ../src/st‸ep.py}] | step.py | 0
+      """)
+  void goToDefinitionFindsTheDeclaration(String typed, String file, int line) throws IOException {
+    assertThat(editor.type(job, JOB + typed.indent(10)).ask("definition"))
+        .singleElement()
+        .satisfies(
+            place -> {
+              assertThat(place.path("uri").asText()).endsWith("/" + file);
+              assertThat(place.at("/range/start/line").asInt()).isEqualTo(line);
+            });
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      timout_seconds‸: 1 | timeout_seconds: 1
+      run_if: "ALL_DOEN‸" | run_if: "ALL_DONE"
+      existing_cluster_id: 🌊-${var.huor}‸ | existing_cluster_id: 🌊-${var.hour}
+      depends_on: [{task_key: prepaer‸}] | depends_on: [{task_key: prepare}]
+      """)
+  void aQuickFixMendsAMisspelling(String typed, String mended) throws IOException {
+    JsonNode edit =
+        editor
+            .type(job, JOB + typed.indent(10))
+            .ask("codeAction")
+            .path(0)
+            .at("/edit/changes")
+            .path(job.toUri().toString())
+            .path(0);
+    assertThat(
+            new StringBuilder(typed.replace("‸", "").indent(10))
+                .replace(
+                    edit.at("/range/start/character").asInt(),
+                    edit.at("/range/end/character").asInt(),
+                    edit.path("newText").asText())
+                .toString()
+                .strip())
+        .isEqualTo(mended);
+  }
+
+  private String hover(String marked) throws IOException {
+    return editor.type(job, marked).ask("hover").at("/contents/value").asText();
+  }
+}
