@@ -46,6 +46,8 @@ class EveryFieldTest {
           "{'tasks': [{'task_key': 'a', 'depends_on': [{'task_key': 'b'}], 'spark_python_task': {'python_file': '/a.py'}}, {'task_key': 'b', 'spark_python_task': {'python_file': '/a.py'}}]}",
           "max_concurrent_runs",
           "{'max_concurrent_runs': 2}",
+          "queue\\..*",
+          "{'queue': {'enabled': false}}",
           "parameters\\..*",
           "{'parameters': [{'name': 'a'}]}");
 
@@ -172,7 +174,6 @@ class EveryFieldTest {
                           .replaceFirst("^(tasks\\[0]\\.\\w+|\\w+).*", "$1"));
       String verdict =
           !lowered.containsKey("after" + i) ? "Refused" : changed ? "Kept" : named ? "Warning" : "";
-      assertThat(verdict).as("%s on %s", paths.get(i), platform).isNotEmpty();
       assertThat(
               !verdict.equals("Refused")
                   || ran.err().contains("\n  at resources.jobs.after" + i + "."))
@@ -180,6 +181,7 @@ class EveryFieldTest {
           .isTrue();
       verdicts.put(paths.get(i), verdict);
     }
+    assertThat(paths).as("dropped on " + platform).noneMatch(path -> verdicts.get(path).isEmpty());
     return verdicts;
   }
 

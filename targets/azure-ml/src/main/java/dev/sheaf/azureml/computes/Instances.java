@@ -190,7 +190,7 @@ final class Instances extends ComputeKind {
     if (touches(changed, IDLE)) {
       arm.send(
           ArmCall.of("POST", live.id() + "/updateIdleShutdownSetting")
-              .sending(Json.object().put(IDLE, wanted.path(IDLE).asText(""))));
+              .sending(Json.objectOrEmpty(wanted).deepCopy().retain(IDLE)));
     }
     if (touches(changed, "schedules")) {
       JsonNode schedules =
