@@ -11,6 +11,12 @@
   <artifactId>sheaf-cli</artifactId>
   <description>Commands and rendering.</description>
 
+  <properties>
+    <shade>org.apache.maven.plugins.shade.resource</shade>
+    <!-- ./sheaf names another place, and gets no archives. -->
+    <sheaf.jar>${project.build.directory}/lib/sheaf.jar</sheaf.jar>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.sheaf</groupId>
@@ -106,44 +112,107 @@
           <forkCount>2</forkCount>
         </configuration>
       </plugin>
+      <!-- One jar starts faster than a hundred, and the JVM archives no class of a signed one. -->
       <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <archive>
-            <manifest><addDefaultImplementationEntries>true</addDefaultImplementationEntries></manifest>
-          </archive>
-        </configuration>
+        <artifactId>maven-shade-plugin</artifactId>
+        <version>3.6.0</version>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals><goal>shade</goal></goals>
+            <configuration>
+              <outputFile>${sheaf.jar}</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <filters>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>META-INF/*.SF</exclude>
+                    <exclude>META-INF/*.RSA</exclude>
+                    <exclude>META-INF/*.DSA</exclude>
+                    <exclude>**/module-info.class</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <transformers>
+                <transformer implementation="${shade}.ServicesResourceTransformer"/>
+                <transformer implementation="${shade}.ManifestResourceTransformer">
+                  <mainClass>dev.sheaf.cli.Main</mainClass>
+                  <manifestEntries>
+                    <Implementation-Version>${project.version}</Implementation-Version>
+                    <Multi-Release>true</Multi-Release>
+                  </manifestEntries>
+                </transformer>
+                <!-- Libraries use the same names for their licences and notices; keep them all. -->
+                <transformer implementation="${shade}.AppendingTransformer"><resource>META-INF/LICENSE</resource></transformer>
+                <transformer implementation="${shade}.AppendingTransformer"><resource>META-INF/LICENSE.txt</resource></transformer>
+                <transformer implementation="${shade}.AppendingTransformer"><resource>META-INF/NOTICE</resource></transformer>
+                <transformer implementation="${shade}.AppendingTransformer"><resource>META-INF/NOTICE.txt</resource></transformer>
+                <transformer implementation="${shade}.AppendingTransformer"><resource>about.html</resource></transformer>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>
 
   <profiles>
-    <!-- The launcher names a folder, and gets every jar that Sheaf runs on in it. -->
     <profile>
-      <id>launcher</id>
+      <id>package</id>
       <activation>
-        <property><name>sheaf.lib</name></property>
+        <property><name>!sheaf.jar</name></property>
       </activation>
       <build>
         <plugins>
           <plugin>
-            <artifactId>maven-jar-plugin</artifactId>
-            <configuration>
-              <outputDirectory>${sheaf.lib}</outputDirectory>
-            </configuration>
-          </plugin>
-          <plugin>
-            <artifactId>maven-dependency-plugin</artifactId>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>license-maven-plugin</artifactId>
+            <version>2.7.1</version>
             <executions>
               <execution>
-                <phase>package</phase>
-                <goals><goal>copy-dependencies</goal></goals>
+                <phase>prepare-package</phase>
+                <goals><goal>add-third-party</goal></goals>
                 <configuration>
-                  <includeScope>runtime</includeScope>
-                  <outputDirectory>${sheaf.lib}</outputDirectory>
+                  <outputDirectory>${project.build.directory}/notices</outputDirectory>
+                  <excludedScopes>test</excludedScopes>
+                  <excludedGroups>dev.sheaf</excludedGroups>
+                  <failOnMissing>true</failOnMissing>
                 </configuration>
               </execution>
             </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <version>3.7.1</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals><goal>single</goal></goals>
+                <configuration>
+                  <descriptors><descriptor>src/assembly/package.xml</descriptor></descriptors>
+                  <finalName>sheaf-${project.version}</finalName>
+                  <appendAssemblyId>false</appendAssemblyId>
+                  <attach>false</attach>
+                  <tarLongFileMode>posix</tarLongFileMode>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- Runs only the test that uses a real account; see docs/development.md. -->
+    <profile>
+      <id>live</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <includes><include>**/LiveAccounts.java</include></includes>
+            </configuration>
           </plugin>
         </plugins>
       </build>

@@ -21,6 +21,15 @@
       <groupId>io.fabric8</groupId>
       <artifactId>kubernetes-client-api</artifactId>
       <version>7.9.0</version>
+      <!-- It would bring 13 MB of models, and load them all; a kubeconfig needs only the core. -->
+      <exclusions>
+        <exclusion><groupId>io.fabric8</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-model-core</artifactId>
+      <version>7.9.0</version>
     </dependency>
   </dependencies>
 </project>

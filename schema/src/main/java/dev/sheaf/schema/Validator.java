@@ -43,8 +43,13 @@ final class Validator {
                     .toList())
             .unknownKeywordFactory((keyword, context) -> new AnnotationKeyword(keyword))
             .build();
-    // Without preloading, a definition is compiled when a bundle first reaches it.
-    SchemaRegistryConfig config = SchemaRegistryConfig.builder().preloadSchema(false).build();
+    // Without preloading, a definition is compiled when a bundle first reaches it. Its own messages
+    // are never shown.
+    SchemaRegistryConfig config =
+        SchemaRegistryConfig.builder()
+            .preloadSchema(false)
+            .messageSource((key, fallback, locale, arguments) -> key)
+            .build();
     schema =
         SchemaRegistry.withDialect(
                 dialect,

@@ -14,7 +14,7 @@ import picocli.CommandLine.Parameters;
 /** {@code sheaf completion}. */
 @Command(
     description = "Print a script that completes commands and options in bash or zsh.",
-    footer = "%nExample: source <(sheaf completion bash)")
+    footer = "%nExample: sheaf completion bash > ~/.local/share/bash-completion/completions/sheaf")
 public final class CompletionCommand extends BundleCommand {
   private final Map<String, Supplier<Object>> commands;
 

@@ -42,12 +42,12 @@ public final class Session implements AutoCloseable {
   private final Output out;
   private final Path directory;
   private final ProcessShell shell;
-  private final List<Platform> platforms = Platform.installed();
+  private final List<Platform> platforms = Installed.platforms();
 
   private final Set<Diagnostic> printed = new HashSet<>();
   private final Deque<Runnable> closers = new ArrayDeque<>();
   private Diagnostics diagnostics = new Diagnostics();
-  private @Nullable BundleCompiler compiler;
+
   private Optional<String> clusterId = Optional.empty();
   private Set<String> fatalWarnings = Set.of();
   private boolean showsNotes;
@@ -137,14 +137,11 @@ public final class Session implements AutoCloseable {
   }
 
   public BundleCompiler compiler() {
-    if (compiler == null) {
-      compiler = new BundleCompiler(platforms);
-    }
-    return compiler;
+    return Installed.compiler();
   }
 
   public Lowering lowering() {
-    return new Lowering(platforms, compiler().schema());
+    return new Lowering(platforms(), compiler().schema());
   }
 
   /** The request for the bundle on disk, whose hooks and builds run. */

@@ -51,6 +51,15 @@ class AzureComputeTest extends AzureTest {
   }
 
   @Test
+  void removingTheIdleTimeTurnsIdleShutdownOff() {
+    resources(DESK).settle();
+
+    checkout.edit("idle_time_before_shutdown_minutes: 30", "").settle();
+
+    assertThat(azure.objects("computes").get("desk").toString()).doesNotContain("PT30M");
+  }
+
+  @Test
   void aWriteThatAzureIgnoresFailsAndStaysInThePlan() {
     resources(DESK).settle();
     azure.sandbox().ignoreWrites(true);

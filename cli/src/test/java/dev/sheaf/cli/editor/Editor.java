@@ -21,7 +21,7 @@ import java.util.Set;
  * Talks to a language server that runs as a real process, over its standard streams. A {@code ‸} in
  * a text is the cursor.
  */
-final class Editor implements Closeable {
+public final class Editor implements Closeable {
   private final Process server;
   private final JsonNode configuration;
   private final Map<String, JsonNode> published = new HashMap<>();
@@ -29,7 +29,7 @@ final class Editor implements Closeable {
   private int id;
   private ObjectNode cursor;
 
-  Editor(ProcessBuilder command, String configuration) throws IOException {
+  public Editor(ProcessBuilder command, String configuration) throws IOException {
     this.server =
         command
             .redirectErrorStream(false)
@@ -45,7 +45,7 @@ final class Editor implements Closeable {
   }
 
   /** Opens or changes a buffer, without saving it. */
-  Editor type(Path file, String marked) throws IOException {
+  public Editor type(Path file, String marked) throws IOException {
     String uri = file.toUri().toString();
     String text = marked.replace("‸", "");
     String before = marked.substring(0, Math.max(0, marked.indexOf('‸')));
@@ -86,6 +86,14 @@ final class Editor implements Closeable {
   JsonNode diagnostics(Path file) throws IOException {
     ask("hover");
     return published.getOrDefault(file.toUri().toString(), Json.array());
+  }
+
+  /** Waits for the next diagnostics, of whichever file. */
+  public JsonNode nextDiagnostics() throws IOException {
+    JsonNode message = receive();
+    return message.path("method").asText().endsWith("publishDiagnostics")
+        ? message.at("/params/diagnostics")
+        : nextDiagnostics();
   }
 
   /** Ends the server as an editor would, and gives its exit status. */

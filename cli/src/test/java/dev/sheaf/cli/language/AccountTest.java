@@ -108,7 +108,13 @@ class AccountTest {
     ResolvedBundle resolved = bundle.resolve();
     assertThat(resolved.secrets())
         .containsExactlyInAnyOrder(
-            "pa${var.x}ss", "Bearer pa${var.x}ss", "fallback", "4711", "k-9731");
+            "pa${var.x}ss",
+            "Bearer pa${var.x}ss",
+            "fallback",
+            "4711",
+            "k-9731",
+            "pa%24%7Bvar.x%7Dss",
+            "Bearer%20pa%24%7Bvar.x%7Dss");
     assertThat(bundle.load().orElseThrow().secrets()).isEqualTo(resolved.secrets());
     assertThat(Query.scalars(Trees.root(resolved.tree())))
         .filteredOn(each -> each.value().origin().secret())

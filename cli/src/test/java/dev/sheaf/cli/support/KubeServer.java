@@ -8,6 +8,7 @@ import dev.sheaf.sandbox.Reply;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -99,6 +100,15 @@ public final class KubeServer {
 
   public byte[] authority() {
     return authority.clone();
+  }
+
+  /** How many requests its audit log holds. */
+  public int requestCount() {
+    try {
+      return Files.readAllLines(folder.resolve("audit.log")).size();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   public String newNamespace() {

@@ -1,11 +1,7 @@
 package dev.sheaf.databricks.schema;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sheaf.model.Json;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.util.Objects;
+import dev.sheaf.model.kind.DataTable;
 
 /** Reads what the build generated from the SDK's classes and {@code src/main/schema}. */
 public final class DatabricksSchema {
@@ -13,11 +9,6 @@ public final class DatabricksSchema {
 
   /** A new tree, in the shape of {@link dev.sheaf.model.Platform#schemaPart}. */
   public static JsonNode part() {
-    try (InputStream part = DatabricksSchema.class.getResourceAsStream("part.json")) {
-      Objects.requireNonNull(part, "the Maven build has not generated the Databricks schema");
-      return Json.parse(part.readAllBytes());
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return DataTable.json(DatabricksSchema.class, "part.json");
   }
 }

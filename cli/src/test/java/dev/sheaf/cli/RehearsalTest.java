@@ -1,0 +1,15 @@
+package dev.sheaf.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class RehearsalTest {
+  /** The launcher would go without an archive, and say nothing. */
+  @Test
+  void everyRehearsedCommandSucceeds(@TempDir Path scratch) {
+    assertThat(Rehearsal.run(scratch)).isTrue();
+  }
+}
