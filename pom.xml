@@ -144,7 +144,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Djava.util.concurrent.ForkJoinPool.common.parallelism=2</argLine>
             <systemPropertyVariables>
               <sheaf.checkout>${maven.multiModuleProjectDirectory}</sheaf.checkout>
             </systemPropertyVariables>

@@ -14,6 +14,8 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
+    // With fewer, as on two cores, the JDK starts a thread for every HTTP answer.
+    System.setProperty("java.util.concurrent.ForkJoinPool.common.parallelism", "2");
     Installed.prepare();
     // The argument parser would look for Groovy, and load converters for types that no option has.
     System.setProperty("picocli.disable.closures", "true");

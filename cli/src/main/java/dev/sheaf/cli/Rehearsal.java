@@ -2,10 +2,10 @@ package dev.sheaf.cli;
 
 import dev.sheaf.cli.console.Host;
 import dev.sheaf.deployer.calls.Backoff;
+import dev.sheaf.sandbox.kubernetes.KubernetesSandbox;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -15,7 +15,8 @@ import java.util.Set;
 
 /**
  * Runs the common commands in the current folder, which the launcher makes for the purpose, so that
- * it can archive the classes that they load. It has no environment, and talks only to the sandbox.
+ * it can archive the classes that they load. It sees none of the environment, and talks only to the
+ * sandbox.
  */
 public final class Rehearsal {
   private static final List<String> COMMANDS =
@@ -29,7 +30,8 @@ public final class Rehearsal {
           "-C portable deploy --sandbox -t azure",
           "-C portable deploy --sandbox -t runai",
           "-C kubeflow validate",
-          "-C kubeflow deploy --sandbox",
+          "-C kubeflow deploy",
+          "-C kubeflow deploy",
           "-C kubeflow plan --sandbox",
           "-C ai-runtime validate",
           "-C ai-runtime plan --sandbox",
@@ -38,34 +40,42 @@ public final class Rehearsal {
 
   private Rehearsal() {}
 
-  public static void main(String[] args) {
+  public static void main(String[] args) throws IOException {
     if (!run(Path.of("").toAbsolutePath())) {
       System.exit(1);
     }
     Main.main(new String[] {"--version"});
   }
 
-  static boolean run(Path folder) {
-    Host host =
-        new Host(
-            folder,
-            Map.of("HOME", folder.toString()),
-            InputStream.nullInputStream(),
-            OutputStream.nullOutputStream(),
-            System.err,
-            Set.of(),
-            false,
-            Clock.systemUTC(),
-            Backoff::sleep);
+  static boolean run(Path folder) throws IOException {
     // With a repository around them, the commands read it as they would a user's.
-    try {
-      Files.createDirectories(folder.resolve(".git/objects"));
-      Files.createDirectories(folder.resolve(".git/refs"));
-      Files.writeString(folder.resolve(".git/HEAD"), "ref: refs/heads/main\n");
-      Files.writeString(folder.resolve(".git/config"), "[core]\n");
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    Files.createDirectories(folder.resolve(".git/objects"));
+    Files.createDirectories(folder.resolve(".git/refs"));
+    Files.writeString(folder.resolve(".git/HEAD"), "ref: refs/heads/main\n");
+    Files.writeString(folder.resolve(".git/config"), "[core]\n");
+    try (KubernetesSandbox cluster = KubernetesSandbox.inMemory("rehearsal@example.com")) {
+      Path kubeconfig =
+          Files.writeString(
+              folder.resolve("kubeconfig"),
+              """
+          current-context: a
+          clusters: [{name: a, cluster: {server: "%s"}}]
+          users: [{name: a, user: {token: "%s"}}]
+          contexts: [{name: a, context: {cluster: a, user: a}}]
+          """
+                  .formatted(cluster.server().url(), cluster.token()));
+      Host host =
+          new Host(
+              folder,
+              Map.of("HOME", folder.toString(), "KUBECONFIG", kubeconfig.toString()),
+              InputStream.nullInputStream(),
+              OutputStream.nullOutputStream(),
+              System.err,
+              Set.of(),
+              false,
+              Clock.systemUTC(),
+              Backoff::sleep);
+      return COMMANDS.stream().allMatch(command -> Cli.run(List.of(command.split(" ")), host) == 0);
     }
-    return COMMANDS.stream().allMatch(command -> Cli.run(List.of(command.split(" ")), host) == 0);
   }
 }

@@ -2,6 +2,7 @@ package dev.sheaf.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -9,7 +10,7 @@ import org.junit.jupiter.api.io.TempDir;
 class RehearsalTest {
   /** The launcher would go without an archive, and say nothing. */
   @Test
-  void everyRehearsedCommandSucceeds(@TempDir Path scratch) {
+  void everyRehearsedCommandSucceeds(@TempDir Path scratch) throws IOException {
     assertThat(Rehearsal.run(scratch)).isTrue();
   }
 }

@@ -66,6 +66,11 @@ public final class DeployRules {
     return false;
   }
 
+  /** Whether any field has the trait. */
+  public boolean uses(Trait trait) {
+    return traits.containsKey(trait);
+  }
+
   /** The fields that identify an item of the list at {@code path}; each item has one of them. */
   public List<String> keysOf(FieldPath path) {
     return keys.stream()

@@ -4,6 +4,10 @@ import dev.sheaf.model.Diagnostic;
 import dev.sheaf.model.SheafException;
 import dev.sheaf.model.deploy.ApiException;
 import dev.sheaf.model.deploy.CancelledException;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.net.ConnectException;
 import java.net.http.HttpClient;
 import java.net.http.HttpConnectTimeoutException;
@@ -19,6 +23,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
 import javax.net.ssl.SSLHandshakeException;
 
 /**
@@ -65,6 +70,9 @@ public final class Transport {
             .version(HttpClient.Version.HTTP_1_1)
             .connectTimeout(Duration.ofMillis(Math.min(10_000, seconds * 500)))
             .proxy(new EnvironmentProxy(env))
+            // Nothing here blocks, and handing each step to another thread costs more than the
+            // step.
+            .executor(Runnable::run)
             .build();
   }
 
@@ -76,8 +84,7 @@ public final class Transport {
             + request.bodyPublisher().map(HttpRequest.BodyPublisher::contentLength).orElse(0L)
                 / SLOWEST_BYTES_A_SECOND;
     // The request's own timeout would not cover a body that stalls.
-    CompletableFuture<HttpResponse<byte[]>> answer =
-        client.sendAsync(request, HttpResponse.BodyHandlers.ofByteArray());
+    CompletableFuture<HttpResponse<byte[]>> answer = client.sendAsync(request, Transport::body);
     String result = "no answer";
     try {
       HttpResponse<byte[]> response = answer.get(limit, TimeUnit.SECONDS);
@@ -100,6 +107,21 @@ public final class Transport {
               + " ("
               + TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - started)
               + " ms)");
+    }
+  }
+
+  /** A long list is far quicker to inflate than to decrypt. */
+  private static HttpResponse.BodySubscriber<byte[]> body(HttpResponse.ResponseInfo response) {
+    boolean packed = response.headers().allValues("Content-Encoding").contains("gzip");
+    return HttpResponse.BodySubscribers.mapping(
+        HttpResponse.BodySubscribers.ofByteArray(), bytes -> packed ? inflate(bytes) : bytes);
+  }
+
+  private static byte[] inflate(byte[] packed) {
+    try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(packed))) {
+      return in.readAllBytes();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 

@@ -34,7 +34,9 @@ public record Differ(DeployRules rules) {
   public List<Difference> between(
       FieldPath path, JsonNode before, JsonNode after, Tolerance tolerance) {
     List<Difference> found = new ArrayList<>();
-    compare(path, before, after, tolerance, found);
+    if (!before.equals(after)) {
+      compare(path, before, after, tolerance, found);
+    }
     return found;
   }
 

@@ -70,6 +70,9 @@ public final class Seals {
   }
 
   public ObjectNode seal(ObjectNode payload) {
+    if (searched.isEmpty() && digests.isEmpty() && !differ.rules().uses(Trait.SECRET)) {
+      return payload.deepCopy();
+    }
     // By value first: a list item's key may be a secret, and places are spelt with sealed keys.
     JsonNode sealed = seal(FieldPath.ROOT, payload, this::secret);
     return (ObjectNode)

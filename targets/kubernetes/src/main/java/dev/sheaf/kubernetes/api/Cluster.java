@@ -290,6 +290,7 @@ public final class Cluster {
     HttpRequest.Builder request =
         HttpRequest.newBuilder(URI.create(access.server() + path))
             .header("Accept", JSON + ", */*")
+            .header("Accept-Encoding", "gzip")
             .header("Content-Type", contentType)
             .header("User-Agent", "sheaf")
             .method(
