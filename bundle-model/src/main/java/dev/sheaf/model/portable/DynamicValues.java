@@ -106,7 +106,9 @@ record DynamicValues(Portable job, String taskKey) {
       case "job.run_id", "parent_run_id" -> "%(run_id)";
       case "task.run_id", "run_id" -> "%(run_id)" + (single ? "" : "-" + Launcher.escape(taskKey));
       case "job.name" ->
-          Launcher.escape(job.value().textAt("name").orElse(job.at().path().lastKey()));
+          Launcher.escape(
+              Trees.text(job.bundle(), "presets", "name_prefix")
+                  + job.value().textAt("name").orElse(job.at().path().lastKey()));
       case "job.id", "job_id" -> Launcher.escape(job.at().path().lastKey());
       case "task.name", "task_key" -> Launcher.escape(taskKey);
       default -> {

@@ -12,24 +12,43 @@ import dev.sheaf.model.compile.Notebooks;
 import dev.sheaf.model.compile.Trees;
 import dev.sheaf.model.http.Http;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Looks in a task's file for what needs Databricks. */
 final class NotebookChecks {
   private static final Pattern OTHER_LANGUAGE =
       Pattern.compile("(?m)^(?:# MAGIC )?%%?(sql|scala|r|fs)\\b");
+
+  /** All but those that notebook.py knows. A line of Python may look like one, so it only warns. */
+  private static final Pattern OTHER_MAGIC =
+      Pattern.compile(
+          "(?m)^(?:# MAGIC )?(%%?(?!(?:md|sh|run|python|sql|scala|r|fs|pip3?(?: +-\\S+)* +install|restart_python|load_ext autoreload|autoreload|matplotlib)\\b)[a-z]\\w*)");
+
+  private static final Pattern RUN =
+      Pattern.compile(
+          "(?m)^(?:# MAGIC )?%run\\s+(?:# MAGIC\\s+)?(?:\"([^\"\\n]+)\"|'([^'\\n]+)'|(\\S+))");
   private static final Pattern PLATFORM_USE =
       Pattern.compile(
-          "(?m)^[^#\\n]*?(?<![\\w.])(spark\\.|dbutils\\.(?!widgets|notebook\\.exit|library\\.restartPython)\\w+)");
+          "(?m)^[^#\\n]*?(?<![\\w.])(/Workspace/|/dbfs/|dbfs:/|spark\\.|dbutils\\.(?!widgets|notebook\\.exit|library\\.restartPython)\\w+)");
 
   private NotebookChecks() {}
 
   static void check(Portable task, Match path, Path file, boolean expectsNotebook) {
+    check(
+        task, path, file, Trees.shown(path.value()), expectsNotebook, new HashSet<>(Set.of(file)));
+  }
+
+  private static void check(
+      Portable task, Match path, Path file, String shown, boolean expectsNotebook, Set<Path> seen) {
     LocalFiles files = task.run().files();
-    String shown = Trees.shown(path.value());
     try {
       if (Notebooks.isNotebook(files, file) != expectsNotebook) {
         task.report(
@@ -49,21 +68,7 @@ final class NotebookChecks {
           shown.toLowerCase(Locale.ROOT).endsWith(".ipynb")
               ? Http.jsonOrMissing(text.getBytes(UTF_8))
               : Json.object();
-      String code =
-          jupyter.isEmpty()
-              ? text
-              : jupyter
-                  .path("cells")
-                  .valueStream()
-                  .filter(cell -> cell.path("cell_type").asText().equals("code"))
-                  .map(
-                      cell ->
-                          cell.path("source").asText()
-                              + cell.path("source")
-                                  .valueStream()
-                                  .map(JsonNode::asText)
-                                  .collect(Collectors.joining()))
-                  .collect(Collectors.joining("\n"));
+      String code = jupyter.isEmpty() ? text : codeCells(jupyter);
       boolean python =
           jupyter.isEmpty()
               ? !expectsNotebook || shown.toLowerCase(Locale.ROOT).endsWith(".py")
@@ -82,19 +87,67 @@ final class NotebookChecks {
             "Off Databricks a notebook runs in plain Python.",
             "rewrite that in Python, or keep the job on Databricks");
       }
-      PLATFORM_USE
-          .matcher(code)
+      warnOfPlatformUse(task, path, shown, code, expectsNotebook);
+      RUN.matcher(expectsNotebook ? code : "")
           .results()
-          .findFirst()
-          .ifPresent(
-              use ->
-                  task.warn(
-                      path,
-                      shown + " seems to use " + use.group(1).replaceFirst("\\.$", ""),
-                      task.platform()
-                          + " has no Spark session, and of dbutils only the widgets and notebook.exit."));
+          .forEach(run -> follow(task, path, file, run, seen));
     } catch (SheafException e) {
       Trees.report(e, path, task.run().out());
+    }
+  }
+
+  private static String codeCells(JsonNode jupyter) {
+    return jupyter
+        .path("cells")
+        .valueStream()
+        .filter(cell -> cell.path("cell_type").asText().equals("code"))
+        .map(
+            cell ->
+                cell.path("source").asText()
+                    + cell.path("source")
+                        .valueStream()
+                        .map(JsonNode::asText)
+                        .collect(Collectors.joining()))
+        .collect(Collectors.joining("\n"));
+  }
+
+  private static void warnOfPlatformUse(
+      Portable task, Match path, String shown, String code, boolean notebook) {
+    Stream.concat(
+            PLATFORM_USE.matcher(code).results().limit(1),
+            OTHER_MAGIC.matcher(notebook ? code : "").results().limit(1))
+        .forEach(
+            use ->
+                task.warn(
+                    path,
+                    shown + " seems to use " + use.group(1).replaceFirst("\\.$", ""),
+                    task.platform()
+                        + " has no Spark session or workspace, few magics, and of dbutils only the widgets and notebook.exit."));
+  }
+
+  /** Checks the notebook that a {@code %run} names. */
+  private static void follow(
+      Portable task, Match path, Path from, MatchResult run, Set<Path> seen) {
+    String name =
+        Stream.of(run.group(1), run.group(2), run.group(3))
+            .filter(Objects::nonNull)
+            .findFirst()
+            .orElseThrow();
+    LocalFiles files = task.run().files();
+    Optional<Path> found =
+        Stream.of(".py", ".ipynb", "")
+            .filter(unused -> !name.matches("/.*|.*\\p{Cntrl}.*"))
+            .map(extension -> from.resolveSibling(name + extension).normalize())
+            .filter(files.source()::isFile)
+            .findFirst();
+    if (found.isEmpty()) {
+      task.refuse(
+          path,
+          "%run " + name,
+          "It is not a Python notebook of this bundle.",
+          "give its path from the notebook that runs it");
+    } else if (seen.add(found.get())) {
+      check(task, path, found.get(), LocalFiles.relative(files.root(), found.get()), true, seen);
     }
   }
 }

@@ -13,11 +13,14 @@ def run_cells(path, scope):
     for number, cell in enumerate(cells_of(path), 1):
         magic, rest = re.match(r"(?s)\s*(?:%%?(md|sh|run|python)\b)?(.*)", cell).groups()
         if magic == "sh":
+            import shutil
+            flags, script = re.match(r"(?s)((?: +-[a-z]+)*)(.*)", rest).groups()
             # As on Databricks, a failure counts only with -e.
-            strict = rest.lstrip(" ").startswith("-e")
-            subprocess.run(["sh", "-ec" if strict else "-c", rest.lstrip(" ")[2:] if strict else rest], check=strict)
+            subprocess.run([shutil.which("bash") or "sh", *flags.split(), "-c", script], check="e" in flags)
         elif magic == "run":
-            other = os.path.join(os.path.dirname(path), shlex.split(rest)[0])
+            name, *given = shlex.split(rest, comments=True)
+            scope["_sheaf_widgets"].update(word.lstrip("$").split("=", 1) for word in given)
+            other = os.path.join(os.path.dirname(path), name)
             run_cells(next(filter(os.path.isfile, (other + ".py", other + ".ipynb")), other), scope)
         elif magic != "md":
             exec(compiled(rest, "%s, cell %d" % (path, number)), scope)
@@ -32,8 +35,10 @@ def compiled(cell, name):
 
 
 def line_magic(line):
-    if re.match(r"[%!]pip3? install ", line):
-        install([word if not word.startswith("-") else shlex.quote(word) for word in shlex.split(line)[2:]])
+    if re.match(r"[%!]pip3?( +-\S+)* +install ", line):
+        words = shlex.split(re.sub(r"\s#.*", "", line))[1:]
+        words.remove("install")
+        install([word if not word.startswith("-") else shlex.quote(word) for word in words])
     elif line.startswith("!"):
         subprocess.run(line[1:], shell=True)
     elif not re.match(r"%(restart_python|load_ext autoreload|autoreload|matplotlib)\b", line):
@@ -58,7 +63,7 @@ def run_notebook(path):
     os.chdir(os.path.dirname(path))
     sys.path[0], sys.argv = os.getcwd(), [path]
     module = sys.modules["__main__"] = type(sys)("__main__")
-    vars(module).update(dbutils=dbutils, display=print, _sheaf_magic=line_magic)
+    vars(module).update(dbutils=dbutils, display=print, displayHTML=print, _sheaf_widgets=values, _sheaf_magic=line_magic)
     run_cells(path, vars(module))
 
 

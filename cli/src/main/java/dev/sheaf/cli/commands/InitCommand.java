@@ -11,7 +11,6 @@ import dev.sheaf.compiler.load.Outline;
 import dev.sheaf.model.Json;
 import dev.sheaf.model.compile.LocalFiles;
 import dev.sheaf.model.compile.SourceFiles;
-import dev.sheaf.model.compile.Trees;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -66,7 +65,7 @@ public final class InitCommand extends BundleCommand {
       LocalFiles files = new LocalFiles(SourceFiles.DISK, session.directory());
       Outline.read(configFile, files.readText(session.directory().resolve(configFile)))
           .fieldsAt()
-          .forEach((question, answer) -> given.put(question, Trees.text(answer)));
+          .forEach((question, answer) -> given.put(question, Template.asWritten(answer)));
     }
     given.putAll(answers);
     if (name != null) {

@@ -68,6 +68,13 @@ public final class NewProject {
           try {
             Files.createDirectories(folder.resolve(path).getParent());
             Files.write(folder.resolve(path), content, StandardOpenOption.CREATE_NEW);
+            // A template in a zip or on Windows has no modes to copy.
+            if (content.length > 1
+                && content[0] == '#'
+                && content[1] == '!'
+                && !folder.resolve(path).toFile().setExecutable(true, false)) {
+              out.message("Could not make " + path + " executable.");
+            }
           } catch (IOException e) {
             throw new SheafException(
                 "file.unwritable", "cannot write " + folder.resolve(path) + ": " + e);

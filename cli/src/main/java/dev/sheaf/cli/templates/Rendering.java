@@ -7,6 +7,7 @@ import com.github.mustachejava.Code;
 import com.github.mustachejava.DefaultMustacheFactory;
 import com.github.mustachejava.Mustache;
 import com.github.mustachejava.MustacheException;
+import com.github.mustachejava.codes.CommentCode;
 import com.github.mustachejava.reflect.MapObjectHandler;
 import dev.sheaf.cli.console.Line;
 import dev.sheaf.model.Diagnostic;
@@ -123,7 +124,9 @@ public final class Rendering {
   /** Mustache would leave an unknown name out in silence. */
   private static void checkNames(Code code, String file, Set<String> known) {
     for (Code inner : Objects.requireNonNullElse(code.getCodes(), new Code[0])) {
-      if (inner.getName() != null && !known.contains(inner.getName())) {
+      if (inner.getName() != null
+          && !(inner instanceof CommentCode)
+          && !known.contains(inner.getName())) {
         throw new SheafException(
             Diagnostic.error(
                     "template.invalid",

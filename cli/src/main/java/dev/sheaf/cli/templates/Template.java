@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sheaf.compiler.load.Outline;
 import dev.sheaf.model.Diagnostic;
 import dev.sheaf.model.SheafException;
+import dev.sheaf.model.Span;
 import dev.sheaf.model.Value;
 import dev.sheaf.model.compile.Limits;
 import dev.sheaf.model.compile.LocalFiles;
@@ -95,7 +96,7 @@ public record Template(List<Question> questions, SortedMap<String, byte[]> files
       List<Path> found =
           all.filter(
                   file ->
-                      Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)
+                      !Files.isDirectory(file, LinkOption.NOFOLLOW_LINKS)
                           && !folder.relativize(file).startsWith(".git"))
               .limit(MOST_FILES + 1L)
               .toList();
@@ -104,6 +105,14 @@ public record Template(List<Question> questions, SortedMap<String, byte[]> files
             "limit.files", "the template has more than " + Limits.shown(MOST_FILES) + " files");
       }
       for (Path file : found) {
+        if (!Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)) {
+          throw new SheafException(
+              Diagnostic.error(
+                      "template.invalid",
+                      LocalFiles.relative(folder, file) + " in the template is not a plain file")
+                  .because("A link could copy one of your own files into the project.")
+                  .fixBy("Put the file itself there."));
+        }
         files.put(LocalFiles.relative(folder, file), Files.readAllBytes(file));
       }
     }
@@ -111,6 +120,7 @@ public record Template(List<Question> questions, SortedMap<String, byte[]> files
         Outline.read(
             MANIFEST,
             new String(Objects.requireNonNullElse(files.remove(MANIFEST), new byte[0]), UTF_8));
+    checkKeys(manifest, List.of("questions"));
     Map<String, Question> questions =
         new LinkedHashMap<>(
             Map.of(
@@ -119,16 +129,39 @@ public record Template(List<Question> questions, SortedMap<String, byte[]> files
                     NAME, "The project's name", Optional.of("my-project"), List.of(), "")));
     manifest
         .fieldsAt("questions")
-        .forEach(
-            (key, question) ->
-                questions.put(
-                    key,
-                    new Question(
-                        key,
-                        question.textAt("prompt").orElse(key),
-                        question.textAt("default"),
-                        question.itemsAt("choices").stream().map(Trees::text).toList(),
-                        Trees.text(question, "pattern"))));
+        .forEach((key, question) -> questions.put(key, question(key, question)));
     return new Template(List.copyOf(questions.values()), files);
+  }
+
+  /** An answer as it was typed: {@code 3.10} is not {@code 3.1}. */
+  public static String asWritten(Value answer) {
+    return answer instanceof Value.Num number ? number.written() : Trees.text(answer);
+  }
+
+  private static Question question(String name, Value question) {
+    checkKeys(question, List.of("prompt", "default", "choices", "pattern"));
+    return new Question(
+        name,
+        question.textAt("prompt").orElse(name),
+        question.get("default").map(Template::asWritten),
+        question.itemsAt("choices").stream().map(Template::asWritten).toList(),
+        Trees.text(question, "pattern"));
+  }
+
+  private static void checkKeys(Value map, List<String> known) {
+    map.fieldsAt()
+        .forEach(
+            (key, value) -> {
+              if (!known.contains(key)) {
+                throw new SheafException(
+                    Diagnostic.error(
+                            "template.invalid",
+                            value.origin().location().map(Span::toString).orElse(MANIFEST)
+                                + ": unknown key "
+                                + key)
+                        .fixBy("Use " + String.join(", ", known) + ".")
+                        .suggesting(key, known));
+              }
+            });
   }
 }

@@ -51,12 +51,13 @@ class AzureComputeTest extends AzureTest {
   }
 
   @Test
-  void removingTheIdleTimeTurnsIdleShutdownOff() {
+  void removingTheIdleTimeSaysThatItStaysAndConverges() {
     resources(DESK).settle();
 
-    checkout.edit("idle_time_before_shutdown_minutes: 30", "").settle();
+    assertThat(checkout.edit("idle_time_before_shutdown_minutes: 30", "").settle().err())
+        .contains("keeps its idle shutdown");
 
-    assertThat(azure.objects("computes").get("desk").toString()).doesNotContain("PT30M");
+    assertThat(azure.objects("computes").get("desk").toString()).contains("PT30M");
   }
 
   @Test

@@ -7,6 +7,8 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import dev.sheaf.cli.support.Checkout;
 import dev.sheaf.cli.support.Needs;
 import dev.sheaf.cli.support.Ran;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -141,5 +143,25 @@ class InitTest {
             .start();
     assertThat(bash.inputReader().lines())
         .containsExactly("deploy deployment", "unbind", "--auto-approve");
+  }
+
+  @Test
+  void aTemplateKeepsItsScriptsAndSpellingsAndLosesNothingInSilence() throws IOException {
+    Checkout here =
+        new Checkout(scratch)
+            .write("own/template.yml", "questions: {py: {choices: [3.10, 3.11], default: 3.10}}")
+            .write("own/build.sh.mustache", "#!/bin/sh\n{{! a comment }}python{{py}}");
+
+    here.sheaf("init", "own").ok();
+    assertThat(scratch.resolve("my-project/build.sh"))
+        .isExecutable()
+        .hasContent("#!/bin/sh\npython3.10");
+
+    here.write("own/template.yml", "questions: {py: {patern: a}}");
+    assertThat(here.sheaf("init", "own").failed().err())
+        .contains("template.yml:1:", "did you mean pattern?");
+    Files.createSymbolicLink(scratch.resolve("own/link"), scratch.resolve("own/template.yml"));
+    assertThat(here.sheaf("init", "own").failed().err())
+        .contains("link in the template is not a plain file");
   }
 }

@@ -15,6 +15,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @Execution(ExecutionMode.CONCURRENT)
@@ -164,5 +165,56 @@ class LauncherTest {
     assertThat(Containers.run("runai", checkout, "--params", "epochs=600").expect(124).out())
         .containsOnlyOnce("timed out")
         .doesNotContain("retried");
+  }
+
+  @Test
+  void shellCellsAndRunArgumentsAndTheJobsNameAreAsOnDatabricks() throws Exception {
+    checkout
+        .write(
+            "my child.py",
+            "# Databricks notebook source\ndbutils.widgets.text('x', 'own')\ngot = dbutils.widgets.get('x')\n")
+        .write(
+            "fit.py",
+            """
+            # Databricks notebook source
+            # MAGIC %sh -eu
+            # MAGIC [[ -n a ]] && echo bash > made
+            # COMMAND ----------
+            # MAGIC %run "./my child" $x="a b"
+            # COMMAND ----------
+            # MAGIC %pip -q install --no-index pip # is there
+            # COMMAND ----------
+            """
+                + SHOW.formatted("[got, open('made').read(), dbutils.widgets.get('job')]"));
+    job("notebook_task: {notebook_path: fit.py, base_parameters: {job: '{{job.name}}'}}", "");
+    checkout.edit("images:", "presets: {name_prefix: dev_}\nimages:");
+
+    assertThat(seen(Containers.run("azure_ml", checkout)))
+        .containsExactly("a b", "bash\n", "dev_train");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "%run /Workspace/Shared/lib, 1, %run /Workspace/Shared/lib",
+    "%run ./query, 1, 'query.py, which has a %sql cell'",
+    "%env A=1, 0, seems to use %env",
+    "%%time, 0, seems to use %%time",
+    "open(\"/Workspace/a\"), 0, seems to use /Workspace/"
+  })
+  void whatANotebookCannotDoHereIsNamedOffline(String cell, int status, String message) {
+    checkout
+        .write(
+            "query.py",
+            "# Databricks notebook source\n# MAGIC %sql\n# COMMAND ----------\n# MAGIC %run ./fit\n")
+        .write(
+            "fit.py",
+            "# Databricks notebook source\n"
+                + (cell.startsWith("%") ? "# MAGIC " : "")
+                + cell
+                + "\n");
+    job("notebook_task: {notebook_path: fit.py}", "");
+
+    assertThat(checkout.sheaf("validate", "-t", "kubernetes").expect(status).err())
+        .contains(message);
   }
 }

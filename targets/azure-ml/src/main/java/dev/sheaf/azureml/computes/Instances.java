@@ -70,7 +70,7 @@ final class Instances extends ComputeKind {
           .fields(Trait.VOLATILE, INNER + "enableSSO")
           .fields(Trait.OPAQUE, INNER + "setupScripts")
           .fields(Trait.WRITE_ONLY, INNER + "sshSettings.adminPublicKey")
-          .fields(Trait.FILLED, "**.startTime")
+          .fields(Trait.FILLED, "**.startTime", INNER + IDLE)
           .respelled(Spellings::duration, INNER + IDLE)
           .respelled(Triggers::time, "**.startTime")
           .build();
@@ -187,7 +187,7 @@ final class Instances extends ComputeKind {
   @Override
   void change(Arm arm, Live live, ObjectNode body, List<FieldPath> changed) {
     JsonNode wanted = body.at("/properties/properties");
-    if (touches(changed, IDLE)) {
+    if (touches(changed, IDLE) && wanted.has(IDLE)) {
       arm.send(
           ArmCall.of("POST", live.id() + "/updateIdleShutdownSetting")
               .sending(Json.objectOrEmpty(wanted).deepCopy().retain(IDLE)));
@@ -225,6 +225,17 @@ final class Instances extends ComputeKind {
   @Override
   public List<Diagnostic> obstacles(Arm arm, Write write) {
     List<Diagnostic> found = new ArrayList<>(Machines.obstacles(arm, write));
+    if (write.verb() == Write.Verb.UPDATE
+        && !write.wanted().at("/properties/properties").has(IDLE)
+        && write.live().at("/properties/properties").hasNonNull(IDLE)) {
+      found.add(
+          write.locate(
+              Diagnostic.warning(
+                      "azure.idle-kept",
+                      write.address() + " keeps its idle shutdown, which the bundle does not set")
+                  .because("Azure's API describes no way to turn it off.")
+                  .fixBy("If you do not want it, turn it off in the studio.")));
+    }
     if (write.verb() != Write.Verb.UPDATE
         && write.wanted().at("/properties/properties").has("personalComputeInstanceSettings")) {
       found.add(
