@@ -46,7 +46,13 @@ class SampleFaultsTest {
           .map(folder -> folder.getFileName().toString())
           .sorted()
           .flatMap(
-              sample -> Stream.of(Faults.Fault.values()).map(fault -> Arguments.of(sample, fault)))
+              sample ->
+                  Stream.of(Faults.Fault.values())
+                      // The lifecycle tests of these platforms refuse every request of each kind.
+                      .filter(
+                          fault ->
+                              fault != Faults.Fault.UNAVAILABLE || !PLATFORMS.containsKey(sample))
+                      .map(fault -> Arguments.of(sample, fault)))
           .toList()
           .stream();
     }
@@ -54,7 +60,7 @@ class SampleFaultsTest {
 
   @ParameterizedTest
   @MethodSource("samples")
-  void aFirstDeploySurvivesAFaultAtEveryRequest(String sample, Faults.Fault fault) {
+  void aFirstDeploySurvivesEachFault(String sample, Faults.Fault fault) {
     Faults faults =
         new Faults(
             PLATFORMS.getOrDefault(sample, Cloud::new),
@@ -72,11 +78,12 @@ class SampleFaultsTest {
                             .replace("backend: local", "backend: kubernetes")
                             .replace("https://runai.example.com", "${var.url}")
                             .replace("  hub_token:", "  url: {}\n  hub_token:")),
-            // A kill at a read leaves what a kill after the write before it does.
-            (platform, request) -> !fault.kills() || platform.isWrite(request),
+            // A kill at a read leaves what a kill after the write before it does, and a read's lost
+            // reply what its refusal does.
+            (platform, request) -> fault == Faults.Fault.UNAVAILABLE || platform.isWrite(request),
             List.of("deploy", "-t", sample.equals("portable") ? "kubernetes" : "prod"));
 
-    assertThat(faults.strike(fault)).isGreaterThan(fault.kills() ? 5 : 15);
+    assertThat(faults.strike(fault)).isGreaterThan(fault == Faults.Fault.UNAVAILABLE ? 15 : 5);
   }
 
   @ParameterizedTest
