@@ -55,7 +55,7 @@
               <classpathScope>compile</classpathScope>
               <arguments>
                 <argument>${project.basedir}/src/main/schema/overlay.json</argument>
-                <argument>${project.build.outputDirectory}/dev/sheaf/databricks/schema/part.json</argument>
+                <argument>${project.build.outputDirectory}/dev/sheaf/databricks/schema</argument>
               </arguments>
             </configuration>
           </execution>

@@ -1,6 +1,7 @@
 package dev.sheaf.model;
 
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Names a resource: {@code jobs.train}. Something attached to a resource, with no life of its own,
@@ -40,6 +41,17 @@ public record Address(String kind, String key, String part) implements Comparabl
     return isAttachment()
         ? ValuePath.of("resources", kind, key, part)
         : ValuePath.of("resources", kind, key);
+  }
+
+  // Written out, because every command needs them and the JVM takes 15 ms to link a record's own.
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Address address && compareTo(address) == 0;
+  }
+
+  @Override
+  public int hashCode() {
+    return (kind.hashCode() * 31 + key.hashCode()) * 31 + part.hashCode();
   }
 
   @Override

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.model.FieldType;
 import dev.sheaf.model.Json;
+import dev.sheaf.model.LazyObject;
 import dev.sheaf.model.Value;
 import java.util.List;
 import java.util.Map;
@@ -64,7 +65,11 @@ final class Lenient {
                 .put("deprecationMessage", "Deprecated. " + schema.path("description").asText())
                 .set("deprecated", value);
         case "items", "additionalProperties" -> loose.set(keyword.getKey(), loosen(value));
-        case "properties", "definitions" -> {
+        case "definitions" ->
+            loose.set(
+                "definitions",
+                LazyObject.of(LazyObject.names(value), name -> loosen(value.get(name))));
+        case "properties" -> {
           ObjectNode named = loose.putObject(keyword.getKey());
           value.properties().forEach(each -> named.set(each.getKey(), loosen(each.getValue())));
         }

@@ -4,46 +4,78 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.model.Json;
+import dev.sheaf.model.LazyObject;
 import dev.sheaf.model.Platform;
 import dev.sheaf.model.kind.DataTable;
 import dev.sheaf.model.portable.Portable;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** Joins the core schema and the parts of the platforms, as they were written. */
+/**
+ * Joins the core schema and the parts of the platforms, as they were written. Each kind is a
+ * definition, and a definition is read from its part when something first refers to it.
+ */
 final class Parts {
+  private final ObjectNode schema = (ObjectNode) DataTable.json(Parts.class, "core.json");
+  private final JsonNode portable = DataTable.json(Parts.class, "portable.json");
+  private final ObjectNode core = schema.withObjectProperty("definitions");
+  private final JsonNode common = core.remove("resource").path("properties");
+  private final Map<String, Supplier<JsonNode>> definitions = new LinkedHashMap<>();
+
   private Parts() {}
 
   static ObjectNode join(List<Platform> platforms) {
-    ObjectNode schema = (ObjectNode) DataTable.json(Parts.class, "core.json");
-    JsonNode portable = DataTable.json(Parts.class, "portable.json");
-    ObjectNode definitions = schema.withObjectProperty("definitions");
-    JsonNode common = definitions.remove("resource").path("properties");
-    ObjectNode kinds = definitions.withObject("/resources/properties");
-    ArrayNode names = definitions.withObjectProperty("platform").putArray("examples");
-    platforms.forEach(platform -> names.add(platform.name()));
-    for (JsonNode part :
-        Stream.concat(platforms.stream().map(Platform::schemaPart), Stream.of(portable)).toList()) {
-      for (Map.Entry<String, JsonNode> definition : part.path("definitions").properties()) {
-        addOnce(definitions, definition.getKey(), definition.getValue());
-      }
-      for (Map.Entry<String, JsonNode> setting : part.path("settings").properties()) {
-        addOnce(schema.withObjectProperty("properties"), setting.getKey(), setting.getValue());
-        addOnce(definitions.withObject("/target/properties"), setting.getKey(), setting.getValue());
-      }
-      for (Map.Entry<String, JsonNode> kind : part.path("kinds").properties()) {
-        JsonNode own = Shape.resolve(kind.getValue(), schema);
-        JsonNode body =
-            Portable.KINDS.contains(kind.getKey()) ? withFields(own, portable.path("common")) : own;
-        ObjectNode byKey = Json.object().put("type", "object");
-        if (body.has("description")) {
-          byKey.set("description", body.get("description"));
-        }
-        addOnce(kinds, kind.getKey(), byKey.set("additionalProperties", withFields(body, common)));
+    Parts parts = new Parts();
+    parts.define(parts.core);
+    ArrayNode names = parts.core.withObjectProperty("platform").putArray("examples");
+    for (Platform platform : platforms) {
+      names.add(platform.name());
+      parts.add(platform.schemaPart());
+    }
+    parts.add(parts.portable);
+    return parts.schema.set(
+        "definitions",
+        LazyObject.of(
+            parts.definitions.keySet(),
+            name -> Objects.requireNonNull(parts.definitions.get(name)).get()));
+  }
+
+  private void add(JsonNode part) {
+    define(part.path("definitions"));
+    for (Map.Entry<String, JsonNode> setting : part.path("settings").properties()) {
+      for (ObjectNode level : List.of(schema, core.withObjectProperty("target"))) {
+        refuseTwin(
+            setting.getKey(),
+            level.withObjectProperty("properties").replace(setting.getKey(), setting.getValue()));
       }
     }
-    return schema;
+    ObjectNode kinds = core.withObjectProperty("resources").withObjectProperty("properties");
+    for (String kind : LazyObject.names(part.path("kinds"))) {
+      String name = "resources." + kind;
+      refuseTwin(name, definitions.put(name, () -> byKey(kind, part.path("kinds").get(kind))));
+      kinds.putObject(kind).put("$ref", Shape.DEFINITIONS + name);
+    }
+  }
+
+  private void define(JsonNode named) {
+    for (String name : LazyObject.names(named)) {
+      refuseTwin(name, definitions.put(name, () -> named.get(name)));
+    }
+  }
+
+  /** The schema of the map that holds the resources of a kind. */
+  private ObjectNode byKey(String kind, JsonNode written) {
+    JsonNode own = Shape.resolve(written, schema);
+    JsonNode body = Portable.KINDS.contains(kind) ? withFields(own, portable.path("common")) : own;
+    ObjectNode byKey = Json.object().put("type", "object");
+    if (body.has("description")) {
+      byKey.set("description", body.get("description"));
+    }
+    return byKey.set("additionalProperties", withFields(body, common));
   }
 
   /**
@@ -60,8 +92,8 @@ final class Parts {
     return copy.set("properties", fields);
   }
 
-  private static void addOnce(ObjectNode names, String name, JsonNode schema) {
-    if (names.replace(name, schema) != null) {
+  private static void refuseTwin(String name, @Nullable Object earlier) {
+    if (earlier != null) {
       throw new IllegalArgumentException("two parts of the schema define " + name);
     }
   }

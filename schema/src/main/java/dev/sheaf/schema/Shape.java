@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  * @param document where references lead
  */
 record Shape(JsonNode node, JsonNode document) {
-  private static final String DEFINITIONS = "#/definitions/";
+  static final String DEFINITIONS = "#/definitions/";
 
   static Shape rootOf(JsonNode document) {
     return new Shape(document, document);

@@ -17,6 +17,7 @@ import dev.sheaf.model.ValuePath;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Asks networknt where a tree breaks the schema. */
 final class Validator {
@@ -30,9 +31,14 @@ final class Validator {
   private static final Set<String> ENFORCED =
       Set.of("$ref", "type", "pattern", "properties", "additionalProperties", "items");
 
-  private final Schema schema;
+  private final JsonNode document;
+  private @Nullable Schema schema;
 
   Validator(JsonNode document) {
+    this.document = document;
+  }
+
+  private static Schema compile(JsonNode document) {
     Dialect dialect =
         Dialect.builder(DialectId.DRAFT_7)
             .specificationVersion(SpecificationVersion.DRAFT_7)
@@ -50,19 +56,20 @@ final class Validator {
             .preloadSchema(false)
             .messageSource((key, fallback, locale, arguments) -> key)
             .build();
-    schema =
-        SchemaRegistry.withDialect(
-                dialect,
-                registry ->
-                    registry
-                        .schemaRegistryConfig(config)
-                        .schemaLoader(
-                            loader -> loader.fetchRemoteResources(false).block(iri -> true)))
-            .getSchema(document);
+    return SchemaRegistry.withDialect(
+            dialect,
+            registry ->
+                registry
+                    .schemaRegistryConfig(config)
+                    .schemaLoader(loader -> loader.fetchRemoteResources(false).block(iri -> true)))
+        .getSchema(document);
   }
 
   /** Synchronized, because the schema is still being compiled as it is used. */
   synchronized Map<ValuePath, Violation> violations(Value.Obj tree) {
+    if (schema == null) {
+      schema = compile(document);
+    }
     Map<ValuePath, Violation> found = new HashMap<>();
     for (Error error : schema.validate(Json.of(tree))) {
       ValuePath path = pathOf(error.getInstanceLocation());

@@ -103,7 +103,7 @@ class BundleSchemaTest {
         .hasMessage("two parts of the schema define test.Desk");
     ObjectNode part = Json.object();
     part.withObject("/kinds/far").put("$ref", "elsewhere.json");
-    assertThatThrownBy(() -> BundleSchema.of(List.of(Fixture.platform(part))))
+    assertThatThrownBy(() -> BundleSchema.of(List.of(Fixture.platform(part))).document())
         .hasMessage("the schema does not define elsewhere.json");
   }
 }

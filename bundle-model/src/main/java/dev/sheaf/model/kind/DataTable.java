@@ -14,14 +14,18 @@ import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.sheaf.model.Json;
+import dev.sheaf.model.LazyObject;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 
 /** Reads the data that ships with a class. */
 public final class DataTable {
+  private static final JsonFactory PARSERS = new JsonFactory();
+
   private DataTable() {}
 
   /** The rows of a resource whose cells are parted by tabs. A {@code #} starts a comment line. */
@@ -34,12 +38,19 @@ public final class DataTable {
   }
 
   public static JsonNode json(Class<?> owner, String resource) {
-    try (JsonParser parser = new JsonFactory().createParser(bytes(owner, resource))) {
+    try (JsonParser parser = PARSERS.createParser(bytes(owner, resource))) {
       parser.nextToken();
       return tree(parser);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** An object with a field for each file that the folder's index names, read when it is needed. */
+  public static ObjectNode jsonFolder(Class<?> owner, String folder) {
+    return LazyObject.of(
+        new LinkedHashSet<>(text(owner, folder + "/index.txt").lines().toList()),
+        name -> json(owner, folder + "/" + name + ".json"));
   }
 
   /** Every command reads the schema, and starting a mapper for that takes a tenth of its time. */
@@ -73,7 +84,10 @@ public final class DataTable {
   }
 
   private static byte[] bytes(Class<?> owner, String resource) {
-    try (InputStream in = Objects.requireNonNull(owner.getResourceAsStream(resource), resource)) {
+    // Asked through its class, the loader would first search every module of the JDK.
+    String path = owner.getPackageName().replace('.', '/') + "/" + resource;
+    try (InputStream in =
+        Objects.requireNonNull(owner.getModule().getResourceAsStream(path), path)) {
       return in.readAllBytes();
     } catch (IOException e) {
       throw new UncheckedIOException(e);

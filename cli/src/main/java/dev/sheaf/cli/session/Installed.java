@@ -2,7 +2,10 @@ package dev.sheaf.cli.session;
 
 import dev.sheaf.compiler.BundleCompiler;
 import dev.sheaf.deployer.calls.Workers;
+import dev.sheaf.model.Diagnostics;
+import dev.sheaf.model.Origin;
 import dev.sheaf.model.Platform;
+import dev.sheaf.model.Value;
 import java.util.List;
 
 /** The platforms on the class path and their compiler, made once for the process. */
@@ -14,9 +17,17 @@ public final class Installed {
     static final BundleCompiler COMPILER = new BundleCompiler(PLATFORMS);
   }
 
-  /** Starts making them on another core, while this one reads the command line. */
+  /**
+   * Makes them and starts the validator on another core, while this one reads options and files.
+   */
   public static void prepare() {
-    Workers.DAEMONS.newThread(Installed::compiler).start();
+    Workers.DAEMONS
+        .newThread(
+            () ->
+                compiler()
+                    .schema()
+                    .fit(Value.Obj.empty(new Origin.Given("start-up")), new Diagnostics()))
+        .start();
   }
 
   static List<Platform> platforms() {

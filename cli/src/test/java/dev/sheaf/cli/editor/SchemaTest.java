@@ -126,7 +126,8 @@ class SchemaTest {
         .forEach(
             kind ->
                 sections.put(
-                    "resources." + kind.getKey(), kind.getValue().path("additionalProperties")));
+                    "resources." + kind.getKey(),
+                    resolve(kind.getValue()).path("additionalProperties")));
     StringBuilder page = new StringBuilder();
     Map<JsonNode, String> seen = new HashMap<>();
     sections.forEach(

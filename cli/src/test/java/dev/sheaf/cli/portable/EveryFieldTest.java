@@ -97,7 +97,7 @@ class EveryFieldTest {
   @Test
   void noFieldIsDroppedInSilenceAndTheManualSaysWhatBecomesOfEach() throws IOException {
     schema = new Checkout(scratch).sheaf("schema").ok().json();
-    collect("", schema.at("/definitions/resources/properties/jobs/additionalProperties"), 0);
+    collect("", schema.at("/definitions/resources.jobs/additionalProperties"), 0);
     assertThat(leaves.size()).isGreaterThan(300);
     Map<String, List<String>> verdicts = new TreeMap<>();
     for (String platform : Bundles.PLATFORMS) {

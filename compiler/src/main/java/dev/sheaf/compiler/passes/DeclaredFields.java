@@ -11,8 +11,8 @@ import dev.sheaf.model.compile.KindRule.Default;
 import dev.sheaf.model.compile.KindRule.Required;
 import dev.sheaf.model.compile.KindRule.Reserved;
 import dev.sheaf.model.compile.Trees;
-import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -82,7 +82,7 @@ final class DeclaredFields {
   }
 
   private static Value.Obj fill(Value.Obj bundle, Run run, Predicate<Default> chosen) {
-    Map<Default, Value> values = new HashMap<>();
+    Map<Default, Value> values = new IdentityHashMap<>();
     return run.rewrite(
         bundle,
         Default.class,

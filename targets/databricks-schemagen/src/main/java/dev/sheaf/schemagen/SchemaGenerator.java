@@ -8,25 +8,36 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.Map;
 
 /** The program that the build runs. */
 public final class SchemaGenerator {
   private SchemaGenerator() {}
 
-  /** Takes the path of the overlay and the path to write. */
+  /** Takes the path of the overlay and the folder to write to. */
   public static void main(String[] args) throws IOException {
     generate(Path.of(args[0]), Path.of(args[1]));
   }
 
-  static void generate(Path overlay, Path output) throws IOException {
+  /** Writes a file for each kind and definition, so that a command reads only those it uses. */
+  static void generate(Path overlay, Path folder) throws IOException {
     ObjectMapper mapper = new ObjectMapper().enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION);
-    byte[] part = mapper.writeValueAsBytes(part(mapper.readTree(overlay.toFile())));
-    // An untouched file lets later build steps see that nothing changed.
-    if (!Files.exists(output) || !Arrays.equals(part, Files.readAllBytes(output))) {
-      Files.createDirectories(output.toAbsolutePath().getParent());
-      Files.write(output, part);
+    for (Map.Entry<String, JsonNode> section :
+        part(mapper.readTree(overlay.toFile())).properties()) {
+      Path entries = Files.createDirectories(folder.resolve(section.getKey()));
+      StringBuilder index = new StringBuilder();
+      for (Map.Entry<String, JsonNode> entry : section.getValue().properties()) {
+        index.append(entry.getKey()).append('\n');
+        update(entries.resolve(entry.getKey() + ".json"), entry.getValue().toString());
+      }
+      update(entries.resolve("index.txt"), index.toString());
+    }
+  }
+
+  /** An untouched file lets later build steps see that nothing changed. */
+  private static void update(Path file, String text) throws IOException {
+    if (!Files.exists(file) || !text.equals(Files.readString(file))) {
+      Files.writeString(file, text);
     }
   }
 

@@ -75,15 +75,17 @@ class SchemaGeneratorTest {
 
   @Test
   void writesOnlyWhatChanged(@TempDir Path folder) throws IOException {
-    Path overlay = Files.writeString(folder.resolve("overlay.json"), "{}");
-    Path output = folder.resolve("out/part.json");
+    Path overlay =
+        Files.writeString(
+            folder.resolve("overlay.json"), "{" + JOBS.formatted("").replace('\'', '"') + "}");
+    Path output = folder.resolve("out/kinds/jobs.json");
     FileTime old = FileTime.fromMillis(1000);
-    SchemaGenerator.generate(overlay, output);
+    SchemaGenerator.generate(overlay, folder.resolve("out"));
     Files.setLastModifiedTime(output, old);
-    SchemaGenerator.generate(overlay, output);
+    SchemaGenerator.generate(overlay, folder.resolve("out"));
     assertThat(Files.getLastModifiedTime(output)).isEqualTo(old);
-    Files.writeString(overlay, "{" + JOBS.formatted("").replace('\'', '"') + "}");
-    SchemaGenerator.generate(overlay, output);
-    assertThat(output).content(UTF_8).contains("A job.");
+    Files.writeString(overlay, Files.readString(overlay).replace("A job.", "Some work."));
+    SchemaGenerator.generate(overlay, folder.resolve("out"));
+    assertThat(output).content(UTF_8).contains("Some work.");
   }
 }

@@ -18,7 +18,7 @@ public final class VmSizes {
   public record Size(String name, int cores, double gibibytes, String gpus, boolean retired) {}
 
   public static final List<Size> ALL =
-      DataTable.read(VmSizes.class, "/dev/sheaf/azureml/vm-sizes.txt").stream()
+      DataTable.read(VmSizes.class, "vm-sizes.txt").stream()
           .map(
               row ->
                   new Size(

@@ -15,8 +15,7 @@ public final class WindowsZones {
   private static final Map<String, String> MODELS = new TreeMap<>();
 
   static {
-    for (List<String> row :
-        DataTable.read(WindowsZones.class, "/dev/sheaf/azureml/windows-zones.txt")) {
+    for (List<String> row : DataTable.read(WindowsZones.class, "windows-zones.txt")) {
       NAMES.put(row.get(0), row.get(0));
       MODELS.put(row.get(0), row.get(1).split(" ")[0]);
       Stream.of(row.get(1).split(" ")).forEach(id -> NAMES.putIfAbsent(id, row.get(0)));

@@ -1,41 +1,28 @@
 package dev.sheaf.databricks.rest;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.databricks.schema.DatabricksSchema;
 import dev.sheaf.model.Json;
+import dev.sheaf.model.LazyObject;
 import dev.sheaf.model.Origin;
 import dev.sheaf.model.Query;
 import dev.sheaf.model.Value;
 import dev.sheaf.model.deploy.FieldPath;
 import dev.sheaf.model.deploy.Trait;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.stream.Collectors;
 
 /** Tells the fields that a bundle can set from those that only the service does. */
 final class Fields {
   static final Origin SERVICE = new Origin.Given("the service");
 
-  private static final Map<String, List<String>> SETTABLE =
-      DatabricksSchema.part()
-          .path("kinds")
-          .propertyStream()
-          .collect(
-              Collectors.toMap(
-                  Map.Entry::getKey,
-                  kind ->
-                      kind.getValue()
-                          .path("properties")
-                          .propertyStream()
-                          .map(Map.Entry::getKey)
-                          .toList()));
+  private static final JsonNode KINDS = DatabricksSchema.part().path("kinds");
 
   private Fields() {}
 
   /** Keeps only what the schema knows, so that status which is newer than Sheaf is never drift. */
   static ObjectNode writable(RestKind kind, ObjectNode answer) {
-    ObjectNode fields = answer.deepCopy().retain(Objects.requireNonNull(SETTABLE.get(kind.name)));
+    ObjectNode fields =
+        answer.deepCopy().retain(LazyObject.names(KINDS.required(kind.name).path("properties")));
     fields
         .properties()
         .removeIf(field -> kind.rules.has(Trait.WRITE_ONLY, FieldPath.ROOT.field(field.getKey())));

@@ -1,6 +1,8 @@
 package dev.sheaf.databricks.schema;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.model.Json;
 import dev.sheaf.model.kind.DataTable;
 
 /** Reads what the build generated from the SDK's classes and {@code src/main/schema}. */
@@ -9,6 +11,8 @@ public final class DatabricksSchema {
 
   /** A new tree, in the shape of {@link dev.sheaf.model.Platform#schemaPart}. */
   public static JsonNode part() {
-    return DataTable.json(DatabricksSchema.class, "part.json");
+    ObjectNode part = Json.object();
+    part.set("kinds", DataTable.jsonFolder(DatabricksSchema.class, "kinds"));
+    return part.set("definitions", DataTable.jsonFolder(DatabricksSchema.class, "definitions"));
   }
 }
