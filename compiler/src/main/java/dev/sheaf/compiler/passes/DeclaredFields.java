@@ -14,7 +14,6 @@ import dev.sheaf.model.compile.Trees;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 
@@ -82,7 +81,7 @@ final class DeclaredFields {
   }
 
   private static Value.Obj fill(Value.Obj bundle, Run run, Predicate<Default> chosen) {
-    Map<Default, Value> values = new IdentityHashMap<>();
+    IdentityHashMap<Default, Value> values = new IdentityHashMap<>();
     return run.rewrite(
         bundle,
         Default.class,
