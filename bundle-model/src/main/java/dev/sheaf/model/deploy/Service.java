@@ -35,6 +35,11 @@ public interface Service {
     return true;
   }
 
+  /** How many steps may run side by side without having their writes throttled. */
+  default int writesAtOnce() {
+    return 10;
+  }
+
   /** Signs in. This is the first moment at which an SDK may be loaded. */
   Connection connect(ConnectionSettings settings);
 }

@@ -1,8 +1,8 @@
 package dev.sheaf.cli.console;
 
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** One line of output. Style is kept apart from text, so that no text can bring its own. */
 public record Line(List<Piece> pieces) {
@@ -24,11 +24,15 @@ public record Line(List<Piece> pieces) {
   }
 
   public Line add(Style style, String text) {
-    return new Line(Stream.concat(pieces.stream(), Stream.of(new Piece(style, text))).toList());
+    List<Piece> longer = new ArrayList<>(pieces);
+    longer.add(new Piece(style, text));
+    return new Line(Collections.unmodifiableList(longer));
   }
 
   public String text() {
-    return pieces.stream().map(Piece::text).collect(Collectors.joining());
+    StringBuilder text = new StringBuilder();
+    pieces.forEach(piece -> text.append(piece.text));
+    return text.toString();
   }
 
   /** A count with its noun: {@code 1 file}, {@code 2 files}. */
@@ -38,8 +42,12 @@ public record Line(List<Piece> pieces) {
 
   /** Spells out what a terminal or a log viewer would obey instead of showing. */
   public static String visible(String text) {
-    StringBuilder shown = new StringBuilder();
-    for (int i = 0; i < text.length(); i++) {
+    int plain = 0;
+    while (plain < text.length() && text.charAt(plain) >= ' ' && text.charAt(plain) <= '~') {
+      plain++;
+    }
+    StringBuilder shown = new StringBuilder(text.substring(0, plain));
+    for (int i = plain; i < text.length(); i++) {
       char c = text.charAt(i);
       boolean direction = (c >= 0x202a && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
       if (c == '\n') {

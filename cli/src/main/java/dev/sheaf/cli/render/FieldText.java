@@ -10,8 +10,6 @@ import dev.sheaf.deployer.diff.Seals;
 import dev.sheaf.model.deploy.FieldPath;
 import java.util.Arrays;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** One field's old and new value on one line. Values come sealed, and are masked before any cut. */
 record FieldText(Redactor redactor) {
@@ -61,10 +59,7 @@ record FieldText(Redactor redactor) {
             : before.isMissingNode() ? Style.GREEN : Style.YELLOW;
     String old = text(before);
     String now = text(after);
-    String values =
-        Stream.of(cut(old, now), cut(now, old))
-            .filter(value -> !value.isEmpty())
-            .collect(Collectors.joining(" -> "));
+    String values = cut(old, now) + (old.isEmpty() || now.isEmpty() ? "" : " -> ") + cut(now, old);
     boolean later = after.isTextual() && unknown.contains(after.asText());
     return Line.of(INDENT)
         .add(style, (replaces ? "! " : sign) + path(path))

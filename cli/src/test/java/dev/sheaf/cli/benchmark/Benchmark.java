@@ -224,7 +224,19 @@ public final class Benchmark {
     };
   }
 
+  /** Leaves only the claim that the notebooks mount. */
   private static void empty() {
+    KubeServer.get()
+        .kubectl(
+            """
+            {"apiVersion": "v1", "kind": "PersistentVolumeClaim", "metadata": {"name": "home"},
+             "spec": {"accessModes": ["ReadWriteMany"], "resources": {"requests": {"storage": "1Gi"}}}}
+            """,
+            "apply",
+            "--namespace",
+            "research",
+            "-f",
+            "-");
     KubeServer.get().call("DELETE", NOTEBOOKS, null);
     KubeServer.get().call("DELETE", "/api/v1/namespaces/research/configmaps", null);
   }

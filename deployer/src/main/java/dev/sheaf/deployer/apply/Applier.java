@@ -16,7 +16,9 @@ import dev.sheaf.deployer.state.State;
 import dev.sheaf.model.Address;
 import dev.sheaf.model.SheafException;
 import dev.sheaf.model.compile.Upload;
+import dev.sheaf.model.deploy.Resource;
 import dev.sheaf.model.deploy.Retrier;
+import dev.sheaf.model.deploy.Service;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +27,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * Applies one plan. The state is stored before the first write, saying what is about to happen, and
@@ -75,6 +78,23 @@ public final class Applier {
 
   public static boolean succeeded(List<Result> results) {
     return results.stream().allMatch(result -> result.status() == Result.Status.DONE);
+  }
+
+  /** The least that a platform with work in this plan takes. */
+  private int writesAtOnce() {
+    return plan.activeSteps().stream()
+        .flatMap(
+            step ->
+                step
+                    .resource()
+                    .map(Resource::platform)
+                    .or(() -> step.entry().map(Entry::platform))
+                    .stream())
+        .distinct()
+        .flatMap(platform -> Stream.ofNullable(destination.services().get(platform)))
+        .mapToInt(Service::writesAtOnce)
+        .min()
+        .orElse(1);
   }
 
   private void announce(State state) {
@@ -139,7 +159,7 @@ public final class Applier {
                   return retrier.fenced(guard::confirm, () -> runner.run(step));
                 },
                 progress)
-            .run();
+            .run(writesAtOnce());
     if (succeeded(results)) {
       Map<String, Upload.Role> leftovers = new TreeMap<>(plan.files().leftovers());
       // A run may have started on the old libraries since the plan was made.

@@ -22,9 +22,6 @@ import java.util.stream.Collectors;
 
 /** Runs a plan's steps side by side, each once those that it waits for have succeeded. */
 final class Schedule {
-  /** Stays under the rate at which services throttle writes. */
-  private static final int AT_ONCE = 10;
-
   private final Plan plan;
   private final Function<Step, Result> runner;
   private final Progress progress;
@@ -46,12 +43,12 @@ final class Schedule {
 
   /** The result of every step that did, or should have done, something. */
   @SuppressWarnings("FutureReturnValueIgnored") // The completion service hands each back.
-  List<Result> run() {
+  List<Result> run(int atOnce) {
     Deque<Step> ready =
         plan.steps().stream()
             .filter(step -> pending.getOrDefault(step.address(), 0) == 0)
             .collect(Collectors.toCollection(ArrayDeque::new));
-    ExecutorService pool = Executors.newFixedThreadPool(AT_ONCE, Workers.DAEMONS);
+    ExecutorService pool = Executors.newFixedThreadPool(atOnce, Workers.DAEMONS);
     try {
       CompletionService<Result> running = new ExecutorCompletionService<>(pool);
       for (int active = 0; active > 0 || !ready.isEmpty(); active--) {

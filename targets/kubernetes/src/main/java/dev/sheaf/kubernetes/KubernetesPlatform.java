@@ -69,6 +69,12 @@ public final class KubernetesPlatform extends NativePlatform<KubernetesKind> {
         .toList();
   }
 
+  /** The API server queues requests fairly, and more steps can share one check of the lock. */
+  @Override
+  public int writesAtOnce() {
+    return 32;
+  }
+
   @Override
   public Connection connect(ConnectionSettings settings) {
     List<Diagnostic> unresolved = SignInSettings.unresolved(settings.bundle(), name());
