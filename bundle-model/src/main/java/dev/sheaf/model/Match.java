@@ -7,7 +7,15 @@ import java.util.Optional;
 public record Match(ValuePath path, Value value) {
   /** The value under a chain of keys, unless it is absent or null. */
   public Optional<Match> get(String... keys) {
-    return value.get(keys).map(found -> new Match(path.then(ValuePath.of(keys).steps()), found));
+    Optional<Value> found = value.get(keys);
+    if (found.isEmpty()) {
+      return Optional.empty();
+    }
+    ValuePath below = path;
+    for (String key : keys) {
+      below = below.key(key);
+    }
+    return Optional.of(new Match(below, found.get()));
   }
 
   /** Everything below that fits a {@link Query} pattern. */

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,13 +30,7 @@ public final class Query {
 
   static List<Match> find(Match start, String pattern) {
     List<Match> found = new ArrayList<>();
-    rewrite(
-        start,
-        pattern,
-        match -> {
-          found.add(match);
-          return match.value();
-        });
+    rewrite(start, pattern, new Collector(found));
     return found;
   }
 
@@ -46,62 +41,80 @@ public final class Query {
 
   /** Rewrites every match below {@code start}, and gives its new value. */
   public static Value rewrite(Match start, String pattern, Rewriter rewriter) {
-    List<String> steps = new ArrayList<>();
-    for (String step : pattern.replace(EVERY_ITEM, "." + EVERY_ITEM).split("\\.")) {
-      if (!step.isEmpty()) {
-        steps.add(step);
-      }
-    }
-    return Objects.requireNonNull(descend(start, steps, rewriter));
+    return Objects.requireNonNull(Descent.along(pattern, rewriter).apply(start));
   }
 
   /** Rewrites every value that is neither a list nor a map. */
   public static Value rewriteScalars(Match start, Rewriter rewriter) {
-    return Objects.requireNonNull(scalars(start, rewriter));
+    return Objects.requireNonNull(new Scalars(rewriter).apply(start));
   }
 
   /** Every value that is neither a list nor a map, in source order. */
   public static List<Match> scalars(Match start) {
     List<Match> found = new ArrayList<>();
-    rewriteScalars(
-        start,
-        match -> {
-          found.add(match);
-          return match.value();
-        });
+    rewriteScalars(start, new Collector(found));
     return found;
   }
 
-  private static @Nullable Value scalars(Match at, Rewriter rewriter) {
-    return at.value() instanceof Value.Obj || at.value() instanceof Value.Seq
-        ? rewriteChildren(at, child -> scalars(child, rewriter))
-        : rewriter.apply(at);
+  // The walks are records: as lambdas they would be allocated anew for each value, which is slow
+  // without the JVM's second compiler.
+
+  /** Hands on every value below that is neither a list nor a map. */
+  private record Scalars(Rewriter rewriter) implements Rewriter {
+    @Override
+    public @Nullable Value apply(Match at) {
+      return at.value() instanceof Value.Obj || at.value() instanceof Value.Seq
+          ? rewriteChildren(at, this)
+          : rewriter.apply(at);
+    }
   }
 
-  private static @Nullable Value descend(Match at, List<String> steps, Rewriter rewriter) {
-    if (steps.isEmpty()) {
-      return rewriter.apply(at);
+  /** Takes one step of a pattern, and hands on what it reaches. */
+  private record Descent(String step, Rewriter below) implements Rewriter {
+    /** The patterns stand in Sheaf's code, so there are few. */
+    private static final Map<String, String[]> STEPS = new ConcurrentHashMap<>();
+
+    static Rewriter along(String pattern, Rewriter end) {
+      String[] steps =
+          STEPS.computeIfAbsent(
+              pattern, text -> text.replace(EVERY_ITEM, "." + EVERY_ITEM).split("\\."));
+      Rewriter walk = end;
+      for (int i = steps.length - 1; i >= 0; i--) {
+        walk = steps[i].isEmpty() ? walk : new Descent(steps[i], walk);
+      }
+      return walk;
     }
-    String step = steps.get(0);
-    Rewriter below = child -> descend(child, steps.subList(1, steps.size()), rewriter);
-    if (step.equals(EVERY_ITEM)) {
-      return at.value() instanceof Value.Seq ? rewriteChildren(at, below) : at.value();
+
+    @Override
+    public Value apply(Match at) {
+      if (step.equals(EVERY_ITEM)) {
+        return at.value() instanceof Value.Seq ? rewriteChildren(at, below) : at.value();
+      }
+      if (!(at.value() instanceof Value.Obj obj)) {
+        return at.value();
+      }
+      if (step.equals(EVERY_KEY)) {
+        return rewriteChildren(at, below);
+      }
+      Value child = obj.fields().get(step);
+      if (child == null) {
+        return obj;
+      }
+      Value changed = below.apply(new Match(at.path().key(step), child));
+      if (changed == null) {
+        return obj.without(step);
+      }
+      return changed == child ? obj : obj.with(step, changed);
     }
-    if (!(at.value() instanceof Value.Obj obj)) {
-      return at.value();
+  }
+
+  /** Keeps what it is handed, and changes nothing. */
+  private record Collector(List<Match> found) implements Rewriter {
+    @Override
+    public Value apply(Match match) {
+      found.add(match);
+      return match.value();
     }
-    if (step.equals(EVERY_KEY)) {
-      return rewriteChildren(at, below);
-    }
-    Value child = obj.fields().get(step);
-    if (child == null) {
-      return obj;
-    }
-    Value changed = below.apply(new Match(at.path().key(step), child));
-    if (changed == null) {
-      return obj.without(step);
-    }
-    return changed == child ? obj : obj.with(step, changed);
   }
 
   /** Rewrites the fields of a map or the items of a list; anything else stays as it is. */

@@ -28,11 +28,18 @@ public record ValuePath(List<Step> steps) {
   }
 
   public ValuePath key(String name) {
-    return then(List.of(new Key(name)));
+    return then(new Key(name));
   }
 
   public ValuePath index(int position) {
-    return then(List.of(new Index(position)));
+    return then(new Index(position));
+  }
+
+  /** Every walk of a tree comes here for each value, so this copies as little as it can. */
+  private ValuePath then(Step next) {
+    Step[] all = steps.toArray(new Step[steps.size() + 1]);
+    all[steps.size()] = next;
+    return new ValuePath(List.of(all));
   }
 
   public ValuePath then(List<Step> more) {

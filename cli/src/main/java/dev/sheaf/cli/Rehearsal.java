@@ -6,12 +6,16 @@ import dev.sheaf.sandbox.kubernetes.KubernetesSandbox;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.NoSuchAlgorithmException;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLEngine;
 
 /**
  * Runs the common commands in the current folder, which the launcher makes for the purpose, so that
@@ -40,11 +44,20 @@ public final class Rehearsal {
 
   private Rehearsal() {}
 
-  public static void main(String[] args) throws IOException {
+  public static void main(String[] args) throws IOException, NoSuchAlgorithmException {
     if (!run(Path.of("").toAbsolutePath())) {
       System.exit(1);
     }
+    greetOverTls();
     Main.main(new String[] {"--version"});
+  }
+
+  /** The sandbox speaks plain HTTP, and a real server does not. The greeting is sent nowhere. */
+  private static void greetOverTls() throws IOException, NoSuchAlgorithmException {
+    SSLEngine client = SSLContext.getDefault().createSSLEngine("example.com", 443);
+    client.setUseClientMode(true);
+    client.wrap(
+        ByteBuffer.allocate(0), ByteBuffer.allocate(client.getSession().getPacketBufferSize()));
   }
 
   static boolean run(Path folder) throws IOException {

@@ -41,6 +41,9 @@ public final class Secrets {
 
   /** The tree with the fields that its kind declares as secrets marked, and their texts noted. */
   public static Value declared(Value tree, DeployRules rules, Consumer<String> texts) {
+    if (!rules.uses(Trait.SECRET)) {
+      return tree;
+    }
     return Query.rewriteScalars(
         new Match(ValuePath.ROOT, tree),
         match -> {

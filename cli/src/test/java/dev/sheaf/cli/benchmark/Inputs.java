@@ -37,7 +37,7 @@ final class Inputs {
             """
                 job_NUMBER:
                   name: job NUMBER
-                  schedule: {quartz_cron_expression: "0 0 3 * * ?", timezone_id: UTC}
+                  schedule: {quartz_cron_expression: "0 MINUTE 3 * * ?", timezone_id: UTC}
                   tasks:
                     - task_key: main
                       notebook_task: {notebook_path: /Workspace/Shared/main}
@@ -65,7 +65,7 @@ final class Inputs {
 
   private static String repeat(int count, String text) {
     return IntStream.range(0, count)
-        .mapToObj(i -> text.replace("NUMBER", "%04d".formatted(i)))
+        .mapToObj(i -> text.replace("NUMBER", "%04d".formatted(i)).replace("MINUTE", "" + i % 60))
         .collect(Collectors.joining());
   }
 }

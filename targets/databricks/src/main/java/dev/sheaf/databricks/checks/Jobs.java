@@ -7,7 +7,6 @@ import dev.sheaf.model.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Finds the parts of a bundle that several checks look at. */
 final class Jobs {
@@ -22,10 +21,9 @@ final class Jobs {
 
   /** A job's tasks, and then the tasks inside its for-each tasks. */
   static List<Match> tasks(Match job) {
-    return maps(
-        Stream.concat(
-                job.find("tasks[*]").stream(), job.find("tasks[*].for_each_task.task").stream())
-            .toList());
+    List<Match> tasks = new ArrayList<>(job.find("tasks[*]"));
+    tasks.addAll(job.find("tasks[*].for_each_task.task"));
+    return maps(tasks);
   }
 
   static List<Match> tasksIn(Value.Obj bundle) {

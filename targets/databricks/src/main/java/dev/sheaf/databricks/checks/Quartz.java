@@ -25,15 +25,15 @@ final class Quartz {
   private static final int DAY_OF_WEEK = 5;
 
   /** Spellings of one list item that Quartz takes and cron-utils does not, with a plain form. */
-  private static final List<Map.Entry<String, String>> TOLERATED =
+  private static final List<Map.Entry<Pattern, String>> TOLERATED =
       List.of(
-          Map.entry("^/", "*/"),
-          Map.entry("/0+$", ""),
-          Map.entry("^\\*+", "*"),
-          Map.entry("^(L-[0-9]+)W$", "$1"),
-          Map.entry("^([A-Z]{3})(?!L$)[A-Z]+$", "$1"),
-          Map.entry("^([0-9]+)[^-/#LW0-9].*", "$1"),
-          Map.entry("\\b2[1-9][0-9]{2}\\b", "2099"));
+          Map.entry(Pattern.compile("^/"), "*/"),
+          Map.entry(Pattern.compile("/0+$"), ""),
+          Map.entry(Pattern.compile("^\\*+"), "*"),
+          Map.entry(Pattern.compile("^(L-[0-9]+)W$"), "$1"),
+          Map.entry(Pattern.compile("^([A-Z]{3})(?!L$)[A-Z]+$"), "$1"),
+          Map.entry(Pattern.compile("^([0-9]+)[^-/#LW0-9].*"), "$1"),
+          Map.entry(Pattern.compile("\\b2[1-9][0-9]{2}\\b"), "2099"));
 
   /** The two day fields, in forms that cron-utils takes and Quartz does not. */
   private static final Pattern REFUSED_DAYS =
@@ -57,7 +57,7 @@ final class Quartz {
       return Optional.of("A field holds only digits, names and the signs * ? , - / #.");
     }
     try {
-      PARSER.parse(plain).validate();
+      PARSER.parse(plain);
     } catch (IllegalArgumentException refused) {
       String reason = String.valueOf(refused.getMessage());
       return Optional.of(reason.replaceAll("^Failed to parse cron expression\\. |[.!]$", "") + ".");
@@ -111,8 +111,8 @@ final class Quartz {
     StringJoiner items = new StringJoiner(",").setEmptyValue(field);
     for (String item : field.split(",")) {
       String plain = item;
-      for (Map.Entry<String, String> spelling : TOLERATED) {
-        plain = plain.replaceAll(spelling.getKey(), spelling.getValue());
+      for (Map.Entry<Pattern, String> spelling : TOLERATED) {
+        plain = spelling.getKey().matcher(plain).replaceAll(spelling.getValue());
       }
       if (!plain.isEmpty()) {
         items.add(plain);

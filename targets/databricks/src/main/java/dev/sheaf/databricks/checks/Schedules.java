@@ -6,7 +6,9 @@ import dev.sheaf.model.Match;
 import dev.sheaf.model.Query;
 import dev.sheaf.model.Value;
 import dev.sheaf.model.compile.Check;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.TimeZone;
 
@@ -18,10 +20,17 @@ final class Schedules implements Check {
 
   @Override
   public void run(Value.Obj bundle, Diagnostics out) {
+    // Parsing is slow, and many jobs share an expression.
+    Map<String, Optional<String>> faults = new HashMap<>();
     for (String kind : SCHEDULED) {
       for (Match schedule : Query.find(bundle, "resources." + kind + ".*.schedule")) {
         CRON_FIELDS.forEach(
-            field -> Jobs.settled(schedule, field).ifPresent(cron -> checkCron(cron, out)));
+            field ->
+                Jobs.settled(schedule, field)
+                    .ifPresent(
+                        cron ->
+                            checkCron(
+                                cron, faults.computeIfAbsent(cron.text(), Quartz::fault), out)));
         Jobs.settled(schedule, "timezone_id").ifPresent(zone -> checkZone(zone, out));
       }
     }
@@ -53,8 +62,7 @@ final class Schedules implements Check {
         .fixBy("Keep one. In a target, null removes an inherited one.");
   }
 
-  private static void checkCron(Match cron, Diagnostics out) {
-    Optional<String> fault = Quartz.fault(cron.text());
+  private static void checkCron(Match cron, Optional<String> fault, Diagnostics out) {
     if (fault.isEmpty()) {
       return;
     }

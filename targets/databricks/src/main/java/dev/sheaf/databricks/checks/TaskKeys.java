@@ -7,6 +7,7 @@ import dev.sheaf.model.Reference;
 import dev.sheaf.model.Severity;
 import dev.sheaf.model.Value;
 import dev.sheaf.model.compile.Check;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -70,6 +71,11 @@ final class TaskKeys implements Check {
   }
 
   private static void checkUses(Match job, Link link, Diagnostics out) {
+    List<Match> names = new ArrayList<>();
+    Jobs.tasks(job).forEach(task -> names.addAll(task.find(link.use())));
+    if (names.isEmpty()) {
+      return;
+    }
     Set<String> known = new LinkedHashSet<>();
     for (String list : List.of(link.list(), "raw." + link.list())) {
       List<Match> keys = job.find(list + "[*]." + link.key());
@@ -81,13 +87,11 @@ final class TaskKeys implements Check {
       keys.forEach(key -> known.add(key.text()));
     }
     boolean secret = job.find(link.list() + "[*]." + link.key()).stream().anyMatch(Words::secret);
-    for (Match task : Jobs.tasks(job)) {
-      for (Match name : task.find(link.use())) {
-        if (name.value() instanceof Value.Text
-            && !Reference.pendingIn(name.value())
-            && !known.contains(name.text())) {
-          out.add(Words.misspelt(unknown(link, name), name, secret ? Set.of() : known));
-        }
+    for (Match name : names) {
+      if (name.value() instanceof Value.Text
+          && !Reference.pendingIn(name.value())
+          && !known.contains(name.text())) {
+        out.add(Words.misspelt(unknown(link, name), name, secret ? Set.of() : known));
       }
     }
   }

@@ -24,7 +24,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One namespace of an API server. */
@@ -32,8 +31,6 @@ public final class Cluster {
   private static final String JSON = "application/json";
   private static final String WRITER = "?fieldManager=sheaf";
   private static final String PAGE = "500";
-  private static final Pattern UNPRINTABLE =
-      Pattern.compile("[\\x7f-\\x9f\\x{2028}\\x{2029}\\x{feff}\\x{fffe}\\x{ffff}]");
 
   private final ConnectionSettings settings;
   private final Transport transport;
@@ -314,10 +311,15 @@ public final class Cluster {
    * surrogates only when they are not.
    */
   private static byte[] encode(JsonNode body) {
-    return UNPRINTABLE
-        .matcher(body.toString())
-        .replaceAll(found -> "\\\\u%04x".formatted((int) found.group().charAt(0)))
-        .getBytes(UTF_8);
+    StringBuilder text = new StringBuilder();
+    for (char c : body.toString().toCharArray()) {
+      if (c >= 0x7f && (c <= 0x9f || c == 0x2028 || c == 0x2029 || c == 0xfeff || c >= 0xfffe)) {
+        text.append("\\u%04x".formatted((int) c));
+      } else {
+        text.append(c);
+      }
+    }
+    return text.toString().getBytes(UTF_8);
   }
 
   private HttpResponse<byte[]> sendAs(Access who, HttpRequest.Builder request) {
