@@ -57,6 +57,7 @@ class LoweringTest {
       kubernetes | tasks: [{TASK}], schedule: {quartz_cron_expression: '0 0 6 ? * 2-6', timezone_id: 'GMT+02:00', pause_status: PAUSED} | 'schedule':'0 6 * * 1-5','suspend':true,'timeZone':'Etc/GMT-2'
       kubernetes | tasks: [{TASK}], trigger: {periodic: {interval: 6, unit: HOURS}} | '0 */6 * * *'
       kubernetes | GRAPH}] | 'depends':'fit.Succeeded'
+      kubernetes | GRAPH}], kubernetes: {timeout_seconds: 9, tasks: {fit: {memory: 2Gi}}} | 'memory':'2Gi'
       kubernetes | GRAPH, run_if: ALL_FAILED}] | `'depends':'(fit.Failed || fit.Errored || fit.Omitted)'`
       kubernetes | tasks: [{task_key: a, spark_python_task: {python_file: a.py}}], git_source: {git_url: 'https://example.com/a', git_provider: gitHub, git_tag: v1} | {'name':'REVISION','value':'v1'}
       azure_ml | tasks: [{TASK, compute: {hardware_accelerator: GPU_8xH100}}] | 'instanceType':'Standard_ND96isr_H100_v5'
@@ -90,6 +91,7 @@ class LoweringTest {
       kubernetes | tasks: [{TASK, environment_key: a}] | there is no environment a
       kubernetes | tasks: [{TASK, depends_on: [{task_key: fit}]}] | wait for each other
       kubernetes | tasks: [{TASK}], max_concurrent_runs: 3 | one at a time, or any number
+      kubernetes | GRAPH}], kubernetes: {volumes: [{existing: a}]} | Write kubernetes: {tasks: {TASK_KEY: {volumes: ...}}}
       kubernetes | tasks: [{TASK}], kubernetes: {memroy: 1Gi} | did you mean memory?
       kubernetes | tasks: [{TASK}], schedule: {quartz_cron_expression: '0 0 6 L * ?', timezone_id: UTC} | "0 0 6 28 * ?"
       kubernetes | tasks: [{TASK}], trigger: {periodic: {interval: 7, unit: HOURS}} | 6 HOURS

@@ -21,7 +21,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /**
  * Lowers the jobs and workstations that go to a platform which lacks these kinds. The results then
@@ -52,9 +51,9 @@ final class Portables {
                 moving.containsKey(Address.of(at.path()))
                         || run.selection.dialects().keySet().stream().noneMatch(job::has)
                     ? job
-                    : overlay(
+                    : PlatformBlocks.overlay(
                         job.without(run.selection.dialects().keySet().toArray(String[]::new)),
-                        block(job, Portable.JOBS, at, PlatformUse.DEFAULT, run)));
+                        PlatformBlocks.of(job, Portable.JOBS, at, PlatformUse.DEFAULT, run)));
     return moving.isEmpty()
         ? bundle
         : lowerAll(
@@ -161,16 +160,16 @@ final class Portables {
         .map(
             result -> {
               Value.Obj body =
-                  overlay(
+                  PlatformBlocks.overlay(
                       job.map(read -> lowerer.withCode(result.body(), read)).orElse(result.body()),
-                      block(at.value(), result.kind(), at, platform, run));
+                      PlatformBlocks.of(at.value(), result.kind(), at, platform, run));
               return new Lowerer.Lowered(
                   result.kind(),
                   at.value()
                       .get("lifecycle")
                       .map(
                           lifecycle ->
-                              overlay(
+                              PlatformBlocks.overlay(
                                   body,
                                   Value.Obj.empty(body.origin())
                                       .with(
@@ -189,50 +188,6 @@ final class Portables {
             })
         // The checks of the platform's own kind would only repeat what is wrong.
         .filter(unused -> run.out().errorCount() == errors);
-  }
-
-  /** The resource's block for a platform, checked as a resource of the kind that it becomes. */
-  private static Value block(Value resource, String kind, Match at, String platform, Run run) {
-    List<String> place = List.of("resources", kind, at.path().lastKey());
-    Value.Obj nothing = Value.Obj.empty(resource.origin());
-    return resource
-        .get(platform)
-        .flatMap(block -> run.fit(nothing.withAt(place, block)).get(place.toArray(String[]::new)))
-        .orElse(nothing);
-  }
-
-  /** Maps merge by key, and lists of named items by name. Anything else replaces. */
-  private static Value.Obj overlay(Value.Obj base, Value block) {
-    Value.Obj result = base;
-    for (Map.Entry<String, Value> field : block.fieldsAt().entrySet()) {
-      result =
-          result.with(
-              field.getKey(),
-              base.get(field.getKey())
-                  .map(earlier -> over(earlier, field.getValue()))
-                  .orElse(field.getValue()));
-    }
-    return result;
-  }
-
-  private static Value over(Value earlier, Value later) {
-    if (earlier instanceof Value.Obj map && later instanceof Value.Obj) {
-      return overlay(map, later);
-    }
-    if (!(later instanceof Value.Seq list)
-        || earlier.itemsAt().isEmpty()
-        || !earlier.itemsAt().stream().allMatch(item -> item.has("name"))) {
-      return Trees.over(earlier, later);
-    }
-    Map<Object, Value> byName = new LinkedHashMap<>();
-    Stream.concat(earlier.itemsAt().stream(), list.items().stream())
-        .forEach(
-            item ->
-                byName.merge(
-                    item.textAt("name").<Object>map(name -> name).orElse(item),
-                    item,
-                    Portables::over));
-    return list.withItems(List.copyOf(byName.values()));
   }
 
   /**

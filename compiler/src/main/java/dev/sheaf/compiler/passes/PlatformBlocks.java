@@ -1,0 +1,91 @@
+package dev.sheaf.compiler.passes;
+
+import dev.sheaf.model.Diagnostic;
+import dev.sheaf.model.Match;
+import dev.sheaf.model.Query;
+import dev.sheaf.model.Value;
+import dev.sheaf.model.ValuePath;
+import dev.sheaf.model.compile.Trees;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * The blocks of a portable resource that are named after a platform, and go over its lowered form.
+ */
+final class PlatformBlocks {
+  private PlatformBlocks() {}
+
+  /** The resource's block for a platform, checked as a resource of the kind that it becomes. */
+  static Value of(Value resource, String kind, Match at, String platform, Run run) {
+    List<String> place = List.of("resources", kind, at.path().lastKey());
+    Value.Obj nothing = Value.Obj.empty(resource.origin());
+    return resource
+        .get(platform)
+        .map(block -> withoutTaskFields(new Match(at.path().key(platform), block), kind, run))
+        .flatMap(block -> run.fit(nothing.withAt(place, block)).get(place.toArray(String[]::new)))
+        .orElse(nothing);
+  }
+
+  /** Maps merge by key, and lists of named items by name. Anything else replaces. */
+  static Value.Obj overlay(Value.Obj base, Value block) {
+    Value.Obj result = base;
+    for (Map.Entry<String, Value> field : block.fieldsAt().entrySet()) {
+      result =
+          result.with(
+              field.getKey(),
+              base.get(field.getKey())
+                  .map(earlier -> over(earlier, field.getValue()))
+                  .orElse(field.getValue()));
+    }
+    return result;
+  }
+
+  private static Value over(Value earlier, Value later) {
+    if (earlier instanceof Value.Obj map && later instanceof Value.Obj) {
+      return overlay(map, later);
+    }
+    if (!(later instanceof Value.Seq list)
+        || earlier.itemsAt().isEmpty()
+        || !earlier.itemsAt().stream().allMatch(item -> item.has("name"))) {
+      return Trees.over(earlier, later);
+    }
+    Map<Object, Value> byName = new LinkedHashMap<>();
+    Stream.concat(earlier.itemsAt().stream(), list.items().stream())
+        .forEach(
+            item ->
+                byName.merge(
+                    item.textAt("name").<Object>map(name -> name).orElse(item),
+                    item,
+                    PlatformBlocks::over));
+    return list.withItems(List.copyOf(byName.values()));
+  }
+
+  /** What suits a job with one task is easily left in place when the job gets a second. */
+  private static Value withoutTaskFields(Match block, String kind, Run run) {
+    ValuePath resource = ValuePath.of("resources", kind, "any");
+    List<String> ofResource = run.schema().fieldsAt(resource);
+    List<String> ofTask = run.schema().fieldsAt(resource.key("tasks").key("any"));
+    return Query.rewrite(
+        block,
+        "*",
+        field -> {
+          String name = field.path().lastKey();
+          if (ofResource.contains(name) || !ofTask.contains(name)) {
+            return field.value();
+          }
+          run.report(
+              Diagnostic.error(
+                      "lower.refused", name + " belongs to a task, and this job has several")
+                  .atKey(field)
+                  .fixBy(
+                      "Write "
+                          + block.path().lastKey()
+                          + ": {tasks: {TASK_KEY: {"
+                          + name
+                          + ": ...}}}."));
+          return null;
+        });
+  }
+}
