@@ -20,6 +20,9 @@ import java.util.stream.Collectors;
  * Tells how a deploy is going: a line for each step that ends and, on a terminal, a running count.
  */
 public final class DeployProgress implements Progress {
+  /** Enough to fill the status line. */
+  private static final int NAMED = 10;
+
   private final Output out;
   private final boolean quiet;
   private final Set<Address> running = new LinkedHashSet<>();
@@ -92,6 +95,9 @@ public final class DeployProgress implements Progress {
                 + "/"
                 + steps
                 + "] "
-                + running.stream().map(Address::toString).collect(Collectors.joining(", ")));
+                + running.stream()
+                    .limit(NAMED)
+                    .map(Address::toString)
+                    .collect(Collectors.joining(", ")));
   }
 }

@@ -47,8 +47,9 @@ public final class PlanText {
   }
 
   public Review review(Plan plan) {
-    List<Review.Row> rows = new ArrayList<>();
-    plan.activeSteps().forEach(step -> rows.add(row(step)));
+    // A first deploy's plan has a line for every field, and no write starts before it is shown.
+    List<Review.Row> rows =
+        new ArrayList<>(plan.activeSteps().parallelStream().map(this::row).toList());
     rows.addAll(fileRows(plan.files()));
     plan.removedFolders()
         .forEach(

@@ -76,7 +76,7 @@ public final class Benchmark {
     race(
         "First deploy, 1,000 notebooks",
         1,
-        3,
+        7,
         onCluster("Sheaf", Benchmark::empty, ours),
         onCluster("`kubectl apply`", Benchmark::empty, theirs));
     race(
