@@ -18,12 +18,12 @@ final class PlatformBlocks {
   private PlatformBlocks() {}
 
   /** The resource's block for a platform, checked as a resource of the kind that it becomes. */
-  static Value of(Value resource, String kind, Match at, String platform, Run run) {
-    List<String> place = List.of("resources", kind, at.path().lastKey());
-    Value.Obj nothing = Value.Obj.empty(resource.origin());
+  static Value of(Match resource, String kind, String platform, Run run) {
+    List<String> place = List.of("resources", kind, resource.path().lastKey());
+    Value.Obj nothing = Value.Obj.empty(resource.value().origin());
     return resource
         .get(platform)
-        .map(block -> withoutTaskFields(new Match(at.path().key(platform), block), kind, run))
+        .map(block -> withoutTaskFields(block, kind, run))
         .flatMap(block -> run.fit(nothing.withAt(place, block)).get(place.toArray(String[]::new)))
         .orElse(nothing);
   }

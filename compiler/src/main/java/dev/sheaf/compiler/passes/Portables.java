@@ -53,7 +53,7 @@ final class Portables {
                     ? job
                     : PlatformBlocks.overlay(
                         job.without(run.selection.dialects().keySet().toArray(String[]::new)),
-                        PlatformBlocks.of(job, Portable.JOBS, at, PlatformUse.DEFAULT, run)));
+                        PlatformBlocks.of(at, Portable.JOBS, PlatformUse.DEFAULT, run)));
     return moving.isEmpty()
         ? bundle
         : lowerAll(
@@ -162,7 +162,7 @@ final class Portables {
               Value.Obj body =
                   PlatformBlocks.overlay(
                       job.map(read -> lowerer.withCode(result.body(), read)).orElse(result.body()),
-                      PlatformBlocks.of(at.value(), result.kind(), at, platform, run));
+                      PlatformBlocks.of(at, result.kind(), platform, run));
               return new Lowerer.Lowered(
                   result.kind(),
                   at.value()

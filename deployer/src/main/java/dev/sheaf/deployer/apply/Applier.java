@@ -16,7 +16,6 @@ import dev.sheaf.deployer.state.State;
 import dev.sheaf.model.Address;
 import dev.sheaf.model.SheafException;
 import dev.sheaf.model.compile.Upload;
-import dev.sheaf.model.deploy.Resource;
 import dev.sheaf.model.deploy.Retrier;
 import dev.sheaf.model.deploy.Service;
 import java.util.Collection;
@@ -83,13 +82,7 @@ public final class Applier {
   /** The least that a platform with work in this plan takes. */
   private int writesAtOnce() {
     return plan.activeSteps().stream()
-        .flatMap(
-            step ->
-                step
-                    .resource()
-                    .map(Resource::platform)
-                    .or(() -> step.entry().map(Entry::platform))
-                    .stream())
+        .map(Step::platform)
         .distinct()
         .flatMap(platform -> Stream.ofNullable(destination.services().get(platform)))
         .mapToInt(Service::writesAtOnce)

@@ -59,12 +59,8 @@ public final class Preflight {
       boolean onlyInState =
           verb == Write.Verb.DELETE && Definitions.isId(step.entry().orElseThrow().id());
       if (verb != null && !onlyInState) {
-        String platform =
-            step.resource()
-                .map(Resource::platform)
-                .orElseGet(() -> step.entry().orElseThrow().platform());
         writes
-            .computeIfAbsent(platform, unused -> new ArrayList<>())
+            .computeIfAbsent(step.platform(), unused -> new ArrayList<>())
             .add(
                 new Write(
                     step.address(),

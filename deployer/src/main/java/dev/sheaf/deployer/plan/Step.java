@@ -74,6 +74,11 @@ public record Step(
         drifted);
   }
 
+  /** For a step of a plan, which has a resource or an entry; a delete in a diff has neither. */
+  public String platform() {
+    return resource.map(Resource::platform).orElseGet(() -> entry.orElseThrow().platform());
+  }
+
   /**
    * Whether the object is protected once this step has run. Silence in the bundle lifts nothing.
    */

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sheaf.databricks.schema.DatabricksSchema;
 import dev.sheaf.model.Json;
-import dev.sheaf.model.LazyObject;
 import dev.sheaf.model.Origin;
 import dev.sheaf.model.Query;
 import dev.sheaf.model.Value;
@@ -21,11 +20,14 @@ final class Fields {
 
   /** Keeps only what the schema knows, so that status which is newer than Sheaf is never drift. */
   static ObjectNode writable(RestKind kind, ObjectNode answer) {
-    ObjectNode fields =
-        answer.deepCopy().retain(LazyObject.names(KINDS.required(kind.name).path("properties")));
+    JsonNode settable = KINDS.required(kind.name).path("properties");
+    ObjectNode fields = answer.deepCopy();
     fields
         .properties()
-        .removeIf(field -> kind.rules.has(Trait.WRITE_ONLY, FieldPath.ROOT.field(field.getKey())));
+        .removeIf(
+            field ->
+                !settable.has(field.getKey())
+                    || kind.rules.has(Trait.WRITE_ONLY, FieldPath.ROOT.field(field.getKey())));
     if (kind.status.isEmpty()) {
       return fields;
     }
